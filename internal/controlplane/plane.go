@@ -1,0 +1,81 @@
+package controlplane
+
+import (
+	"fmt"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/guest"
+	"github.com/planewright/planewright/internal/layout"
+	"github.com/planewright/planewright/internal/manifest"
+	"github.com/planewright/planewright/internal/pki"
+)
+
+// Plane collects one cluster's parts while a distribution describes them.
+//
+// Builders also run on a spec that has faults, so that all faults come back in
+// one answer. They must not panic on one; what they build is then thrown away.
+type Plane struct {
+	ID, Namespace string
+	// Spec has its defaults.
+	Spec *api.Cluster
+	// Image is Planewright's own.
+	Image string
+	Fixed layout.Fixed
+	// Version is the distribution's, and GuestKubeconfig the Secret with which
+	// the keeper reaches the guest. The distribution sets both.
+	Version, GuestKubeconfig string
+	// Faults gathers what builders find wrong with the spec.
+	Faults api.Faults
+
+	components    []Component
+	objects       []manifest.Object
+	needs         []pki.Need
+	bundles       []guest.Bundle
+	prerequisites []api.Prerequisite
+	// settings lists the names that the spec's components may use.
+	settings []string
+	err      error
+}
+
+// Run adds components.
+func (p *Plane) Run(components ...Component) { p.components = append(p.components, components...) }
+
+// Add adds management objects that belong to no component. Namespace and
+// cluster label are filled in.
+func (p *Plane) Add(objects ...manifest.Object) { p.objects = append(p.objects, objects...) }
+
+// Issue asks the keeper for Secrets or ConfigMaps that no Volume declares.
+func (p *Plane) Issue(needs ...pki.Need) { p.needs = append(p.needs, needs...) }
+
+// Deliver adds guest objects. Their images must already be mirrored: see GuestPod.
+func (p *Plane) Deliver(bundles ...guest.Bundle) { p.bundles = append(p.bundles, bundles...) }
+
+// Require declares things that only the user can supply.
+func (p *Plane) Require(prerequisites ...api.Prerequisite) {
+	p.prerequisites = append(p.prerequisites, prerequisites...)
+}
+
+// Bundle packs objects into a bundle of one parcel.
+func (p *Plane) Bundle(terms guest.Terms, objects ...manifest.Object) guest.Bundle {
+	return guest.Bundle{Terms: terms, Parcels: []*guest.Parcel{p.Parcel(guest.Pack(terms.Name, objects...))}}
+}
+
+// Parcel takes the results of guest.Pack, or of a sync.OnceValues around it,
+// and fails the render on an error.
+func (p *Plane) Parcel(parcel *guest.Parcel, err error) *guest.Parcel {
+	p.fail("pack guest objects", err)
+	return parcel
+}
+
+// YAML encodes a configuration file, and fails the render on an error.
+func (p *Plane) YAML(config any) string {
+	text, err := manifest.Marshal(config)
+	p.fail("encode a configuration file", err)
+	return text
+}
+
+func (p *Plane) fail(action string, err error) {
+	if err != nil && p.err == nil {
+		p.err = fmt.Errorf("%s: %w", action, err)
+	}
+}
