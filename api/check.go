@@ -101,7 +101,7 @@ func (f *Faults) checkCertificates(path *field.Path, bundle string) {
 
 func (f *Faults) checkLabels(path *field.Path, labels map[string]string) {
 	for _, key := range sortedKeys(labels) {
-		at := path.Child(printable(key))
+		at := path.Child(Printable(key))
 		f.check(at, validation.IsQualifiedName(key))
 		f.check(at, validation.IsValidLabelValue(labels[key]))
 	}

@@ -3,6 +3,7 @@ package api
 import (
 	"encoding"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -110,14 +111,14 @@ func (d *decoder) unknownField(path *field.Path, key string, shape *shape) {
 	}
 	// In {key:value} the value, which may be secret, has become part of the key.
 	if name, _, joined := strings.Cut(key, ":"); joined {
-		list.Add(path.Child(printable(name)), "needs a space after its colon")
+		list.Add(path.Child(Printable(name)), "needs a space after its colon")
 		return
 	}
-	list.Add(path.Child(printable(key)), "unknown field; %s", Suggest(key, shape.names()))
+	list.Add(path.Child(Printable(key)), "unknown field; %s", Suggest(key, shape.names()))
 }
 
-// printable makes a key safe to show in one short line.
-func printable(key string) string {
+// Printable makes a key safe to show in one short line.
+func Printable(key string) string {
 	const longest = 100
 	key = strings.ToValidUTF8(key[:min(len(key), longest)], "")
 	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return !unicode.IsPrint(r) }) {
@@ -131,7 +132,7 @@ func (d *decoder) mapping(node *yaml.Node, target reflect.Value, path *field.Pat
 	element := reflect.New(target.Type().Elem()).Elem()
 	d.entries(node, path, func(key string, value *yaml.Node) {
 		element.SetZero()
-		d.value(value, element, path.Child(printable(key)))
+		d.value(value, element, path.Child(Printable(key)))
 		target.SetMapIndex(reflect.ValueOf(key).Convert(target.Type().Key()), element)
 	})
 }
@@ -156,7 +157,7 @@ func (d *decoder) entries(node *yaml.Node, path *field.Path, visit func(string, 
 			case key.Kind != yaml.ScalarNode:
 				d.faults.Add(path, "has %s as a key; is a {{ template }} left unfilled?", describe(key))
 			case givenIn[key.Value] == mapping:
-				d.faults.Add(path.Child(printable(key.Value)), "is given more than once")
+				d.faults.Add(path.Child(Printable(key.Value)), "is given more than once")
 			case givenIn[key.Value] == nil:
 				givenIn[key.Value] = mapping
 				visit(key.Value, value)
@@ -245,7 +246,7 @@ func (d *decoder) untyped(node *yaml.Node, path *field.Path) any {
 	case yaml.MappingNode:
 		object := map[string]any{}
 		d.entries(node, path, func(key string, value *yaml.Node) {
-			object[key] = d.untyped(value, path.Child(printable(key)))
+			object[key] = d.untyped(value, path.Child(Printable(key)))
 		})
 		return object
 	case yaml.SequenceNode:
@@ -255,12 +256,21 @@ func (d *decoder) untyped(node *yaml.Node, path *field.Path) any {
 		}
 		return list
 	default:
-		var value any
-		if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
-			return node.Value
-		}
-		return value
+		return untypedScalar(node)
 	}
+}
+
+// untypedScalar keeps as text a number that would not be written back as it
+// was typed, such as 0123 or 1.10, since it may be meant for a string.
+func untypedScalar(node *yaml.Node) any {
+	var value any
+	if node.ShortTag() == "!!timestamp" || node.Decode(&value) != nil {
+		return node.Value
+	}
+	if _, isBool := value.(bool); value != nil && !isBool && fmt.Sprint(value) != node.Value {
+		return node.Value
+	}
+	return value
 }
 
 func describe(node *yaml.Node) string {

@@ -48,7 +48,7 @@ func (c *Cluster) Validate() Faults {
 	}
 	c.Images.validate(&faults, field.NewPath("images"))
 	for _, name := range sortedKeys(c.Components) {
-		c.Components[name].validate(&faults, field.NewPath("components", printable(name)))
+		c.Components[name].validate(&faults, field.NewPath("components", Printable(name)))
 	}
 	validateAddons(&faults, field.NewPath("addons"), c.Addons)
 	return append(faults, ValidateSecrets(c)...)

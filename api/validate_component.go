@@ -44,7 +44,7 @@ func validateResources(faults *Faults, path *field.Path, resources corev1.Resour
 	for _, name := range sortedKeys(resources.Requests) {
 		request := resources.Requests[name]
 		if limit, limited := resources.Limits[name]; limited && limit.Format != "" && request.Cmp(limit) > 0 {
-			faults.Add(path.Child("requests", printable(string(name))), "%s is above the limit of %s", &request, &limit)
+			faults.Add(path.Child("requests", Printable(string(name))), "%s is above the limit of %s", &request, &limit)
 		}
 	}
 	if len(resources.Claims) > 0 {
@@ -54,7 +54,7 @@ func validateResources(faults *Faults, path *field.Path, resources corev1.Resour
 
 func validateResourceList(faults *Faults, path *field.Path, list corev1.ResourceList) {
 	for _, name := range sortedKeys(list) {
-		at, amount := path.Child(printable(string(name))), list[name]
+		at, amount := path.Child(Printable(string(name))), list[name]
 		checkChoice(faults, at, name, corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage)
 		switch {
 		case amount.Sign() < 0:

@@ -45,7 +45,7 @@ func (e Endpoint) validateAnnotations(faults *Faults, path *field.Path) {
 	const maxBytes = 64 << 10
 	size := 0
 	for _, key := range sortedKeys(e.Annotations) {
-		faults.check(path.Child(printable(key)), validation.IsQualifiedName(strings.ToLower(key)))
+		faults.check(path.Child(Printable(key)), validation.IsQualifiedName(strings.ToLower(key)))
 		size += len(key) + len(e.Annotations[key])
 	}
 	if size > maxBytes {

@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/planewright/planewright/api"
@@ -24,6 +25,8 @@ type Plane struct {
 	// Version is the distribution's, and GuestKubeconfig the Secret with which
 	// the keeper reaches the guest. The distribution sets both.
 	Version, GuestKubeconfig string
+	// RestartAnnotation carries the spec's restartDate on every pod.
+	RestartAnnotation string
 	// Faults gathers what builders find wrong with the spec.
 	Faults api.Faults
 
@@ -35,6 +38,18 @@ type Plane struct {
 	// settings lists the names that the spec's components may use.
 	settings []string
 	err      error
+}
+
+// New starts the control plane of a defaulted spec. The spec's own choice of
+// Planewright's image comes before image.
+func New(id, namespace string, spec *api.Cluster, image string) *Plane {
+	p := &Plane{
+		ID: id, Namespace: namespace, Spec: spec,
+		Image:             cmp.Or(spec.Images.Planewright, image),
+		RestartAnnotation: layout.RestartedAtAnnotation,
+	}
+	p.Fixed = p.fixedSettings()
+	return p
 }
 
 // Run adds components.

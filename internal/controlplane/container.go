@@ -1,0 +1,71 @@
+package controlplane
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/planewright/planewright/internal/layout"
+)
+
+// BuildContainer hardens a container and applies the spec's overrides to it.
+// Components get this without asking; a guest's workload calls it to be
+// tunable in the same way.
+func (p *Plane) BuildContainer(c Container) corev1.Container {
+	name := cmp.Or(c.Settings, c.Name)
+	p.settings = append(p.settings, name)
+	given, path := p.Spec.Components[name], field.NewPath("components", name)
+
+	built := c.Container
+	built.Image = cmp.Or(given.Image, c.Image)
+	built.ImagePullPolicy = cmp.Or(c.ImagePullPolicy, corev1.PullIfNotPresent)
+	built.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+	built.Args = p.arguments(c, given.ExtraArgs, path)
+	built.Env = slices.Clip(c.Env)
+	for _, key := range c.Fixed {
+		built.Env = append(built.Env, configMapVariable(key, layout.FixedSettingsName, key))
+	}
+	built.Resources = sized(c.Resources, given.Resources)
+	built.SecurityContext = overlaid(overlaid(restrictedContainer, c.SecurityContext), given.SecurityContext)
+	p.probe(&built, c.Health, given.Probes, path)
+	return built
+}
+
+// Requests are a container's default CPU and memory.
+func Requests(cpu, memory string) corev1.ResourceRequirements {
+	return corev1.ResourceRequirements{Requests: corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse(cpu),
+		corev1.ResourceMemory: resource.MustParse(memory),
+	}}
+}
+
+// sized lays the spec's resources over the defaults. A default request gives
+// way to a lower limit, which the API server would otherwise refuse.
+func sized(defaults, given corev1.ResourceRequirements) corev1.ResourceRequirements {
+	resources := corev1.ResourceRequirements{
+		Requests: merged(defaults.Requests, given.Requests),
+		Limits:   merged(defaults.Limits, given.Limits),
+	}
+	for name, limit := range resources.Limits {
+		if request := resources.Requests[name]; request.Cmp(limit) > 0 {
+			resources.Requests = maps.Clone(resources.Requests)
+			resources.Requests[name] = limit
+		}
+	}
+	return resources
+}
+
+func configMapVariable(name, configMap, key string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+		LocalObjectReference: corev1.LocalObjectReference{Name: configMap}, Key: key,
+	}}}
+}
+
+// FieldVariable is an environment variable that holds a field of its pod.
+func FieldVariable(name, fieldPath string) corev1.EnvVar {
+	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: fieldPath}}}
+}

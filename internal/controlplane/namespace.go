@@ -1,0 +1,54 @@
+package controlplane
+
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/planewright/planewright/internal/layout"
+	"github.com/planewright/planewright/internal/manifest"
+)
+
+// neverPrune speaks to every tool that may be managing the set.
+var neverPrune = map[string]string{
+	"argocd.argoproj.io/sync-options":   "Prune=false,Delete=false",
+	"kustomize.toolkit.fluxcd.io/prune": "disabled",
+	manifest.Keep:                       "true",
+}
+
+func (p *Plane) namespace() *corev1.Namespace {
+	labels := map[string]string{layout.ClusterLabel: p.ID}
+	if !p.Spec.AdoptsToolkit() {
+		labels["pod-security.kubernetes.io/enforce"] = "restricted"
+	}
+	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: p.Namespace, Labels: labels, Annotations: neverPrune}}
+}
+
+func (p *Plane) fixedSettings() layout.Fixed {
+	distribution := "Kubernetes"
+	if p.Spec.AdoptsToolkit() {
+		distribution = "OpenShift from the ROKS toolkit"
+	} else if p.Spec.OpenShift != nil {
+		distribution = "OpenShift"
+	}
+	servers, peers := p.etcdURLs()
+	return layout.Fixed{
+		layout.FixedFormat:       layout.FixedFormatVersion,
+		layout.FixedDistribution: distribution,
+		layout.FixedPKI:          string(p.Spec.PKI),
+		layout.FixedServiceCIDRs: strings.Join(p.Spec.Network.ServiceCIDRs, ","),
+		layout.FixedDNSDomain:    p.Spec.Network.DNSDomain,
+		layout.FixedEtcdServers:  strings.Join(servers, ","),
+		layout.FixedEtcdPeers:    strings.Join(peers, ","),
+		layout.FixedEtcdPrefix:   p.etcdPrefix(),
+	}
+}
+
+func (p *Plane) fixedSettingsObject() *corev1.ConfigMap {
+	return &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Name: layout.FixedSettingsName, Annotations: neverPrune},
+		Immutable:  new(true),
+		Data:       p.Fixed,
+	}
+}

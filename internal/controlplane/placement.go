@@ -1,0 +1,65 @@
+package controlplane
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+func (p *Plane) place(pod *corev1.PodTemplateSpec, peers *metav1.LabelSelector, replicated bool) {
+	placement := p.Spec.Placement
+	pod.Spec.PriorityClassName = placement.PriorityClassName
+	pod.Spec.NodeSelector = placement.NodeSelector
+	pod.Spec.Tolerations = placement.Tolerations
+	if replicated {
+		// Preferences, since a rule would leave a roll-out's extra pod, or a
+		// drained one, with nowhere to go. They do not depend on the number of
+		// replicas, so scaling restarts nothing.
+		pod.Spec.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{
+			{TopologyKey: corev1.LabelTopologyZone, MaxSkew: 1, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: peers},
+			{TopologyKey: corev1.LabelHostname, MaxSkew: 1, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: peers},
+		}
+		// The scheduler ignores both of those on nodes that have no zone label.
+		pod.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
+			PreferredDuringSchedulingIgnoredDuringExecution: sameHost(peers),
+		}}
+	}
+	if placement.Dedicated {
+		p.dedicate(pod)
+	}
+}
+
+func sameHost(pods *metav1.LabelSelector) []corev1.WeightedPodAffinityTerm {
+	return []corev1.WeightedPodAffinityTerm{{
+		Weight:          100,
+		PodAffinityTerm: corev1.PodAffinityTerm{LabelSelector: pods, TopologyKey: corev1.LabelHostname},
+	}}
+}
+
+// dedicate follows the ROKS toolkit's labels and taints, so that nodes prepared for it keep working.
+func (p *Plane) dedicate(pod *corev1.PodTemplateSpec) {
+	const clusterLabel, nodeKey = "clusterID", "dedicated"
+	owner := "master-" + p.ID
+	pod.Labels = merged(pod.Labels, map[string]string{clusterLabel: p.ID})
+	pod.Spec.Tolerations = slices.Concat([]corev1.Toleration{
+		{Key: nodeKey, Operator: corev1.TolerationOpEqual, Value: owner, Effect: corev1.TaintEffectNoSchedule},
+		{Key: "multi-az-worker", Operator: corev1.TolerationOpEqual, Value: "true", Effect: corev1.TaintEffectNoSchedule},
+	}, pod.Spec.Tolerations)
+	if pod.Spec.Affinity == nil {
+		pod.Spec.Affinity = &corev1.Affinity{}
+	}
+	pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
+			Weight: 100,
+			Preference: corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{
+				{Key: nodeKey, Operator: corev1.NodeSelectorOpIn, Values: []string{owner}},
+			}},
+		}},
+	}
+	pod.Spec.Affinity.PodAffinity = &corev1.PodAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: sameHost(&metav1.LabelSelector{
+			MatchExpressions: []metav1.LabelSelectorRequirement{{Key: clusterLabel, Operator: metav1.LabelSelectorOpIn, Values: []string{p.ID}}},
+		}),
+	}
+}
