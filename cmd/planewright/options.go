@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/api/imagename"
+	"github.com/planewright/planewright/internal/render"
+	"github.com/planewright/planewright/internal/server"
+)
+
+// rendererOptions are the flags that decide what is rendered. `serve` and
+// `render` share them, so that both give the same bytes.
+type rendererOptions struct {
+	image, namespacePrefix string
+	catalog, pullSecret    string
+}
+
+func (o *rendererOptions) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&o.image, "image", render.DefaultImage, "Planewright's own `image`, for specs without images.planewright")
+	flags.StringVar(&o.namespacePrefix, "namespace-prefix", render.DefaultNamespacePrefix, "`text` that precedes a cluster's id in its namespace's name")
+	flags.StringVar(&o.catalog, "catalog", "", "`directory` with one folder for each add-on of your own")
+	flags.StringVar(&o.pullSecret, "pull-secret", "", "Docker config `file` for reading OpenShift release images")
+}
+
+func (o *rendererOptions) renderer() (*render.Renderer, error) {
+	if o.namespacePrefix == "" || len(api.ValidateID(o.namespacePrefix+"a", "")) > 0 {
+		return nil, fmt.Errorf("--namespace-prefix: %q cannot begin a namespace's name; use lower-case letters, digits and -", o.namespacePrefix)
+	}
+	if !imagename.IsValid(o.image) {
+		return nil, fmt.Errorf("--image: %q is not the name of an image", o.image)
+	}
+	return &render.Renderer{NamespacePrefix: o.namespacePrefix, Image: o.image}, nil
+}
+
+// parseGateway reads --pushgateway, and returns nil if it is not given.
+func parseGateway(address string) (*server.Gateway, error) {
+	if address == "" {
+		return nil, nil
+	}
+	gateway, err := server.ParseGateway(address)
+	if err != nil {
+		return nil, fmt.Errorf("--pushgateway: %w", err)
+	}
+	return gateway, nil
+}

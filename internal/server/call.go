@@ -1,0 +1,185 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/munnerz/goautoneg"
+
+	"github.com/planewright/planewright/api"
+)
+
+const (
+	typeJSON    = "application/json"
+	typeYAML    = "application/yaml"
+	typeNDJSON  = "application/x-ndjson"
+	typeText    = "text/plain"
+	typeProblem = "application/problem+json"
+
+	// writeTimeout is for one write, since a whole answer may stream for minutes.
+	writeTimeout = 30 * time.Second
+)
+
+// call is one request on its way to an answer and an audit line.
+type call struct {
+	writer  http.ResponseWriter
+	request *http.Request
+	route   *Route
+	started time.Time
+
+	requestID string
+	id        string
+	caller    string
+	query     url.Values
+	body      []byte
+
+	place, largeBodyPlace place
+
+	status int
+	// facts are what the handler adds to the audit line.
+	facts []slog.Attr
+}
+
+func newCall(w http.ResponseWriter, r *http.Request, route *Route) *call {
+	c := &call{writer: w, request: r, route: route, started: time.Now(), id: r.PathValue("id")}
+	if c.requestID = r.Header.Get("X-Request-Id"); !isRequestID(c.requestID) {
+		c.requestID = uuid.NewString()
+	}
+	header := w.Header()
+	header.Set("X-Request-Id", c.requestID)
+	header.Set("X-Content-Type-Options", "nosniff")
+	// Answers hold secret values, credentials or live state.
+	header.Set("Cache-Control", "no-store")
+	return c
+}
+
+func isRequestID(text string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.:"
+	return text != "" && len(text) <= 128 && strings.Trim(text, allowed) == ""
+}
+
+func (c *call) context() context.Context { return c.request.Context() }
+
+func (c *call) header() http.Header { return c.writer.Header() }
+
+func (c *call) note(facts ...slog.Attr) { c.facts = append(c.facts, facts...) }
+
+func (c *call) leavePools() {
+	c.place.leave()
+	c.largeBodyPlace.leave()
+}
+
+// readBody takes a place among the large bodies before it reads much, which
+// bounds the memory of both the bodies and their parsing.
+func (c *call) readBody(largeBodies *pool) error {
+	const small = 32 << 10
+	if c.request.ContentLength > api.MaxBodyBytes {
+		return api.ErrTooLarge
+	}
+	if encoding := c.request.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return api.ProblemUnreadable.New("the body must not be compressed")
+	}
+	var body bytes.Buffer
+	_, err := body.ReadFrom(io.LimitReader(c.request.Body, small))
+	if err == nil && body.Len() == small {
+		if err := c.largeBodyPlace.take(c.context(), largeBodies); err != nil {
+			return err
+		}
+		body.Grow(max(0, int(c.request.ContentLength)-small) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(c.request.Body, api.MaxBodyBytes+1-small))
+	}
+	switch {
+	case err != nil:
+		return api.ProblemUnreadable.New("the body broke off or came too slowly")
+	case body.Len() > api.MaxBodyBytes:
+		return api.ErrTooLarge
+	}
+	c.body = body.Bytes()
+	c.note(slog.String("specHash", digest(c.body)))
+	return nil
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return "sha256:" + hex.EncodeToString(sum[:])
+}
+
+// prefers returns the media type that the caller likes best, by default the first.
+func (c *call) prefers(offers ...string) string {
+	if chosen := goautoneg.Negotiate(strings.ToLower(c.request.Header.Get("Accept")), offers); chosen != "" {
+		return chosen
+	}
+	return offers[0]
+}
+
+// warn sends warnings as Kubernetes does. They may quote the request, so they
+// are escaped, and kept within what proxies allow for headers.
+func (c *call) warn(warnings []string) {
+	const most, longest = 16, 200
+	for i, warning := range warnings {
+		if i == most {
+			c.header().Add("Warning", `299 - "and `+strconv.Itoa(len(warnings)-most)+` more"`)
+			return
+		}
+		printable := strings.Map(func(r rune) rune {
+			if r < ' ' || r > '~' {
+				return '?'
+			}
+			return r
+		}, warning)
+		c.header().Add("Warning", "299 - "+strconv.Quote(shorten(printable, longest)))
+	}
+}
+
+func shorten(text string, longest int) string {
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "..."
+}
+
+func (c *call) send(status int, mediaType string, body []byte) {
+	c.header().Set("Content-Length", strconv.Itoa(len(body)))
+	c.begin(status, mediaType)
+	c.write(body)
+}
+
+func (c *call) begin(status int, mediaType string) {
+	c.status = status
+	c.header().Set("Content-Type", mediaType)
+	c.writer.WriteHeader(status)
+}
+
+// write ignores errors: they mean that nobody is left to tell.
+func (c *call) write(data []byte) {
+	_ = http.NewResponseController(c.writer).SetWriteDeadline(time.Now().Add(writeTimeout))
+	_, _ = c.writer.Write(data)
+}
+
+func (c *call) sendJSON(status int, value any) error {
+	body, err := encodeJSON(value)
+	if err == nil {
+		c.send(status, typeJSON, body)
+	}
+	return err
+}
+
+// encodeJSON writes one line, in which <masked> and diffs stay readable.
+func encodeJSON(value any) ([]byte, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return line.Bytes(), err
+}

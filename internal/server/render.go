@@ -1,0 +1,65 @@
+package server
+
+import (
+	"log/slog"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/planewright/planewright/internal/manifest"
+	"github.com/planewright/planewright/internal/render"
+)
+
+func (s *Server) renderCluster(c *call) error {
+	cluster, err := s.readCluster(c)
+	if err != nil {
+		return err
+	}
+	set := cluster.Objects
+	if c.query.Get("target") == "guest" {
+		if set, err = cluster.Guest(); err != nil {
+			return err
+		}
+	}
+	return c.sendSet(set)
+}
+
+// readCluster renders the spec in the call's body.
+func (s *Server) readCluster(c *call) (*render.Cluster, error) {
+	started := time.Now()
+	cluster, err := s.Renderer.Read(c.context(), render.Request{ID: c.id, Body: c.body, FromROKS: c.query.Has("from")})
+	if err != nil {
+		return nil, err
+	}
+	distribution := "kubernetes"
+	if cluster.Spec.OpenShift != nil {
+		distribution = "openshift"
+	}
+	s.metrics.renderDuration.WithLabelValues(distribution).Observe(time.Since(started).Seconds())
+	c.warn(cluster.Warnings)
+	return cluster, nil
+}
+
+var outputs = sync.Pool{New: func() any { return new([]byte) }}
+
+// sendSet answers with the set as YAML or as a JSON List. Its ETag is the
+// digest of those bytes, unless the handler has set a cluster's.
+func (c *call) sendSet(set manifest.Set) (err error) {
+	mediaType, encode := typeYAML, set.AppendYAML
+	if c.prefers(typeYAML, typeJSON) == typeJSON {
+		mediaType, encode = typeJSON, set.AppendList
+	}
+	output := outputs.Get().(*[]byte)
+	defer outputs.Put(output)
+	if *output, err = encode((*output)[:0]); err != nil {
+		return err
+	}
+	sum := digest(*output)
+	c.note(slog.String("outputDigest", sum))
+	if c.header().Get("Etag") == "" {
+		c.header().Set("Etag", `"`+sum+`"`)
+	}
+	c.header().Set("Vary", "Accept")
+	c.send(http.StatusOK, mediaType, *output)
+	return nil
+}

@@ -1,0 +1,91 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+)
+
+// Process is where a server listens and how it ends.
+type Process struct {
+	API net.Listener
+	// Probes may be nil.
+	Probes net.Listener
+	// Push is used if it has a gateway.
+	Push Push
+	// ShutdownDelay is how long calls are still taken after /readyz has begun
+	// to fail, and ShutdownTimeout how long those under way then have to finish.
+	ShutdownDelay, ShutdownTimeout time.Duration
+}
+
+// Serve answers calls until ctx ends, and then shuts down gracefully.
+func (s *Server) Serve(ctx context.Context, process Process) error {
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer s.stop()
+	if process.Push.Gateway != nil {
+		background.Go(func() { s.pushMetrics(s.stopping, process.Push) })
+	}
+
+	failed := make(chan error, 2)
+	calls, probes := s.httpServer(s), s.httpServer(s.probes())
+	defer calls.Close()  //nolint:errcheck // only cuts off what Shutdown gave up on
+	defer probes.Close() //nolint:errcheck // nothing is left to protect
+	go func() { failed <- calls.Serve(process.API) }()
+	if process.Probes != nil {
+		go func() { failed <- probes.Serve(process.Probes) }()
+	}
+	select {
+	case err := <-failed:
+		return fmt.Errorf("accept connections: %w", err)
+	case <-ctx.Done():
+	}
+
+	s.Log.Info("shutting down", "delay", process.ShutdownDelay.String())
+	s.draining.Store(true)
+	time.Sleep(process.ShutdownDelay)
+	s.stop()
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), process.ShutdownTimeout)
+	defer cancel()
+	if err := calls.Shutdown(deadline); err != nil {
+		return fmt.Errorf("finish the calls under way: %w", err)
+	}
+	return nil
+}
+
+func (s *Server) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		// Our own writes move this deadline on.
+		WriteTimeout: writeTimeout,
+		// Longer than the proxy's 90 s, so that it never reuses a connection just as it is closed here.
+		IdleTimeout:                  2 * time.Minute,
+		MaxHeaderBytes:               64 << 10,
+		DisableGeneralOptionsHandler: true,
+		ErrorLog:                     slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
+	}
+}
+
+// probes do not depend on the management cluster: renders work without it,
+// and its outage would take every replica out of service at once.
+func (s *Server) probes() http.Handler {
+	mux := chi.NewMux()
+	healthy := func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") }
+	mux.Get("/healthz", healthy)
+	mux.Get("/readyz", func(w http.ResponseWriter, r *http.Request) {
+		if s.draining.Load() {
+			http.Error(w, "shutting down", http.StatusServiceUnavailable)
+			return
+		}
+		healthy(w, r)
+	})
+	return mux
+}
