@@ -44,6 +44,12 @@ func (c *Client) DryRunApply(ctx context.Context, r Resource, namespace, name, m
 	return body(do(ctx, c.apply(r, namespace, name, manager, object).Param("dryRun", metav1.DryRunAll)))
 }
 
+// DryRunUpdate returns as JSON what replacing an object would store.
+func (c *Client) DryRunUpdate(ctx context.Context, r Resource, namespace, name string, object []byte) ([]byte, error) {
+	request := c.collection(http.MethodPut, r, namespace).Name(name).Param("dryRun", metav1.DryRunAll)
+	return body(do(ctx, request.SetHeader("Content-Type", runtime.ContentTypeJSON).Body(object)))
+}
+
 // Patch changes an object of any kind.
 func (c *Client) Patch(ctx context.Context, r Resource, namespace, name string, kind types.PatchType, patch []byte) (*Metadata, error) {
 	return into[Metadata](ctx, c.patch(r, namespace, name, kind, patch), acceptMetadata)
