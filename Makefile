@@ -1,5 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-IMAGE ?= planewright:$(VERSION)
+# The name that render and serve assume when given no --image.
+IMAGE ?= localhost/planewright:latest
 # podman and buildah take the same arguments.
 BUILDER ?= docker
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
