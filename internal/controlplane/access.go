@@ -1,20 +1,20 @@
 package controlplane
 
 import (
-	"sync"
-
 	"github.com/planewright/planewright/internal/controlplane/rbac"
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/layout"
+	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/pki"
 )
 
 const accessBundleName = "access"
 
-var accessParcel = sync.OnceValues(func() (*guest.Parcel, error) {
-	return guest.Pack(accessBundleName,
+var accessParcel = guest.Static(accessBundleName, func() []manifest.Object {
+	return []manifest.Object{
 		rbac.ClusterRoleBinding(layout.AdminGroup, "cluster-admin", rbac.Group(layout.AdminGroup)),
-		rbac.ClusterRoleBinding(layout.ViewerGroup, "view", rbac.Group(layout.ViewerGroup)))
+		rbac.ClusterRoleBinding(layout.ViewerGroup, "view", rbac.Group(layout.ViewerGroup)),
+	}
 })
 
 // accessBundle gives people their rights through bindings, which unlike

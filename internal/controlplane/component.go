@@ -68,9 +68,8 @@ type Health struct {
 	Scheme corev1.URIScheme
 	// Live and Ready are paths. An empty one leaves that probe out.
 	Live, Ready string
-	// MayStayUnready leaves out the start-up probe, which would restart a
-	// container that is rightly waiting.
-	MayStayUnready bool
+	// ReadyPort defaults to Port.
+	ReadyPort int32
 }
 
 // Volume has a name and one source.

@@ -21,13 +21,16 @@ func (p *Plane) place(pod *corev1.PodTemplateSpec, peers *metav1.LabelSelector, 
 			{TopologyKey: corev1.LabelHostname, MaxSkew: 1, WhenUnsatisfiable: corev1.ScheduleAnyway, LabelSelector: peers},
 		}
 		// The scheduler ignores both of those on nodes that have no zone label.
-		pod.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{
-			PreferredDuringSchedulingIgnoredDuringExecution: sameHost(peers),
-		}}
+		pod.Spec.Affinity = ApartFrom(peers)
 	}
 	if placement.Dedicated {
 		p.dedicate(pod)
 	}
+}
+
+// ApartFrom prefers hosts that run none of the pods.
+func ApartFrom(pods *metav1.LabelSelector) *corev1.Affinity {
+	return &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{PreferredDuringSchedulingIgnoredDuringExecution: sameHost(pods)}}
 }
 
 func sameHost(pods *metav1.LabelSelector) []corev1.WeightedPodAffinityTerm {

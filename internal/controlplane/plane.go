@@ -75,7 +75,12 @@ func (p *Plane) Bundle(terms guest.Terms, objects ...manifest.Object) guest.Bund
 	return guest.Bundle{Terms: terms, Parcels: []*guest.Parcel{p.Parcel(guest.Pack(terms.Name, objects...))}}
 }
 
-// Parcel takes the results of guest.Pack, or of a sync.OnceValues around it,
+// BundleWith is Bundle with a second parcel, which was packed once for all clusters.
+func (p *Plane) BundleWith(static func() (*guest.Parcel, error), terms guest.Terms, objects ...manifest.Object) guest.Bundle {
+	return guest.Bundle{Terms: terms, Parcels: []*guest.Parcel{p.Parcel(static()), p.Parcel(guest.Pack(terms.Name, objects...))}}
+}
+
+// Parcel takes the results of guest.Pack, or of what guest.Static returns,
 // and fails the render on an error.
 func (p *Plane) Parcel(parcel *guest.Parcel, err error) *guest.Parcel {
 	p.fail("pack guest objects", err)
@@ -83,8 +88,11 @@ func (p *Plane) Parcel(parcel *guest.Parcel, err error) *guest.Parcel {
 }
 
 // YAML encodes a configuration file, and fails the render on an error.
-func (p *Plane) YAML(config any) string {
-	text, err := manifest.Marshal(config)
+func (p *Plane) YAML(config any) string { return p.Text(manifest.Marshal(config)) }
+
+// Text takes the results of manifest.Marshal, or of a sync.OnceValues around
+// it, and fails the render on an error.
+func (p *Plane) Text(text string, err error) string {
 	p.fail("encode a configuration file", err)
 	return text
 }

@@ -20,11 +20,10 @@ var (
 )
 
 func (p *Plane) probe(c *corev1.Container, health Health, given api.Probes, path *field.Path) {
-	if health.Ready != "" && !health.MayStayUnready {
-		c.StartupProbe = cmp.Or(c.StartupProbe, health.probe(health.Ready, startupTiming))
-	}
-	c.LivenessProbe = cmp.Or(c.LivenessProbe, health.probe(health.Live, livenessTiming))
-	c.ReadinessProbe = cmp.Or(c.ReadinessProbe, health.probe(health.Ready, readinessTiming))
+	readyPort := cmp.Or(health.ReadyPort, health.Port)
+	c.StartupProbe = cmp.Or(c.StartupProbe, health.probe(readyPort, health.Ready, startupTiming))
+	c.LivenessProbe = cmp.Or(c.LivenessProbe, health.probe(health.Port, health.Live, livenessTiming))
+	c.ReadinessProbe = cmp.Or(c.ReadinessProbe, health.probe(readyPort, health.Ready, readinessTiming))
 	if given == (api.Probes{}) {
 		return
 	}
@@ -35,12 +34,12 @@ func (p *Plane) probe(c *corev1.Container, health Health, given api.Probes, path
 	c.ReadinessProbe = p.tuned(c.ReadinessProbe, fallback, given.Readiness, path.Child("readiness"))
 }
 
-func (h Health) probe(path string, timing corev1.Probe) *corev1.Probe {
+func (h Health) probe(port int32, path string, timing corev1.Probe) *corev1.Probe {
 	if path == "" {
 		return nil
 	}
 	probe := timing
-	probe.HTTPGet = &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(h.Port), Scheme: cmp.Or(h.Scheme, corev1.URISchemeHTTPS)}
+	probe.HTTPGet = &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(port), Scheme: cmp.Or(h.Scheme, corev1.URISchemeHTTPS)}
 	return &probe
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/planewright/planewright/internal/manifest"
 )
@@ -54,6 +55,11 @@ func Pack(name string, objects ...manifest.Object) (*Parcel, error) {
 		return nil, err
 	}
 	return parcel, parcel.add(carrierPrefix+name, true, secret)
+}
+
+// Static packs objects that depend on no spec, once and only when first needed.
+func Static(name string, objects func() []manifest.Object) func() (*Parcel, error) {
+	return sync.OnceValues(func() (*Parcel, error) { return Pack(name, objects()...) })
 }
 
 // Objects returns what was packed, which the caller must not change.
