@@ -19,7 +19,8 @@ const (
 )
 
 // Need is one Secret or ConfigMap that the keeper maintains in the control
-// plane's namespace. Map keys and the Key fields are keys of its data.
+// plane's namespace. Map keys and the Key fields are keys of its data; keys
+// that it does not name are left alone.
 type Need struct {
 	Name string `json:"name"`
 	// Public makes it a ConfigMap, which may hold no private key.
@@ -36,6 +37,8 @@ type Need struct {
 	// Generated values are random, made when absent and never replaced. A need
 	// that holds nothing else is met with external PKI too.
 	Generated map[string]Generator `json:"generated,omitempty"`
+	// Seeded lists keys that another writer takes over: they are written only when absent.
+	Seeded []string `json:"seeded,omitempty"`
 }
 
 // Root is a form of one of the roots that is not an authority.
