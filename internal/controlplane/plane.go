@@ -47,6 +47,12 @@ func New(id, namespace string, spec *api.Cluster, image string) *Plane {
 		ID: id, Namespace: namespace, Spec: spec,
 		Image:             cmp.Or(spec.Images.Planewright, image),
 		RestartAnnotation: layout.RestartedAtAnnotation,
+		// Room for a usual cluster, since growing these shows in a request's time.
+		components: make([]Component, 0, 8),
+		objects:    make([]manifest.Object, 0, 64),
+		needs:      make([]pki.Need, 0, 12),
+		bundles:    make([]guest.Bundle, 0, 8),
+		settings:   make([]string, 0, 16),
 	}
 	p.Fixed = p.fixedSettings()
 	return p

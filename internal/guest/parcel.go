@@ -69,14 +69,14 @@ func (p *Parcel) add(name string, secret bool, objects manifest.Set) error {
 	if len(objects) == 0 {
 		return nil
 	}
-	text, err := objects.AppendYAML(make([]byte, 0, 1024*len(objects)))
+	text, err := objects.YAML()
 	if err != nil {
 		return err
 	}
 	l := load{Load: Load{Secret: secret}}
 	if escapedSize(text) <= maxPieceBytes {
-		l.text = string(text)
-		l.Carriers = []Carrier{{Name: name, Digest: Digest(text)}}
+		l.text = text
+		l.Carriers = []Carrier{{Name: name, Digest: Digest([]byte(text))}}
 		p.loads = append(p.loads, l)
 		return nil
 	}
@@ -94,12 +94,12 @@ func (p *Parcel) add(name string, secret bool, objects manifest.Set) error {
 }
 
 // escapedSize is at least the size of text in kubectl's JSON.
-func escapedSize(text []byte) int {
+func escapedSize(text string) int {
 	size := len(text)
 	if size*len(`\u003c`) <= maxPieceBytes {
 		return size
 	}
-	for _, c := range text {
+	for _, c := range []byte(text) {
 		switch c {
 		case '\n', '"', '\\':
 			size++

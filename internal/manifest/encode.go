@@ -8,74 +8,89 @@ import (
 	"sync"
 )
 
-var scratch = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
 // AppendYAML appends the set as multi-document YAML.
 func (s Set) AppendYAML(out []byte) ([]byte, error) {
-	err := s.eachJSON(func(data []byte) {
-		out = AppendYAML(append(out, "---\n"...), data)
+	e := emitter{out: out}
+	for _, object := range s {
+		e.out = append(e.out, "---"...)
+		if e.dynamic(object, 0); e.err != nil {
+			return out, fmt.Errorf("encode %s: %w", RefOf(object), e.err)
+		}
+		if hasEmptyStatus(object) {
+			e.out = e.out[:bytes.LastIndex(e.out, []byte("\nstatus:"))]
+		}
+		e.out = append(e.out, '\n')
+	}
+	return e.out, nil
+}
+
+// YAML returns the set as multi-document YAML.
+func (s Set) YAML() (string, error) { return written(s.AppendYAML) }
+
+// Marshal encodes a Go value as YAML, by its JSON tags, for a configuration file.
+func Marshal(value any) (string, error) {
+	text, err := written(func(out []byte) ([]byte, error) {
+		e := emitter{out: out}
+		e.dynamic(value, 0)
+		return append(e.out, '\n'), e.err
 	})
-	return out, err
+	return text[1:], err // without the space or line break that a value starts with
+}
+
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// written allocates nothing but the finished text.
+func written(write func(out []byte) ([]byte, error)) (string, error) {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	var err error
+	*buffer, err = write((*buffer)[:0])
+	return string(*buffer), err
 }
 
 // AppendList appends the set as a JSON v1 List.
 func (s Set) AppendList(out []byte) ([]byte, error) {
-	out = append(out, `{"apiVersion":"v1","kind":"List","items":[`...)
-	separator := ""
-	err := s.eachJSON(func(data []byte) {
-		out = append(append(out, separator...), data...)
-		separator = ","
-	})
-	return append(out, "]}\n"...), err
+	list := bytes.NewBuffer(append(out, `{"apiVersion":"v1","kind":"List","items":[`...))
+	for i, object := range s {
+		if i > 0 {
+			list.WriteByte(',')
+		}
+		if err := writeJSON(list, object); err != nil {
+			return out, err
+		}
+	}
+	return append(list.Bytes(), "]}\n"...), nil
 }
 
 // JSON encodes one object of a Set as it is applied.
-func JSON(object Object) (encoded []byte, err error) {
-	err = Set{object}.eachJSON(func(data []byte) { encoded = bytes.Clone(data) })
-	return encoded, err
+func JSON(object Object) ([]byte, error) {
+	var buffer bytes.Buffer
+	err := writeJSON(&buffer, object)
+	return buffer.Bytes(), err
 }
 
-// Marshal encodes a Go value as YAML, for a configuration file.
-func Marshal(value any) (text string, err error) {
-	err = withJSON(value, func(data []byte) {
-		text = string(AppendYAML(make([]byte, 0, len(data)+len(data)/2), data))
-	})
-	return text, err
-}
-
-func (s Set) eachJSON(use func(data []byte)) error {
-	for _, object := range s {
-		if err := withJSON(object, func(data []byte) { use(withoutStatus(object, data)) }); err != nil {
-			return fmt.Errorf("encode %s: %w", RefOf(object), err)
-		}
-	}
-	return nil
-}
-
-// withJSON lends out the value's compact JSON for the length of the call.
-func withJSON(value any, use func(data []byte)) error {
-	buffer := scratch.Get().(*bytes.Buffer)
-	defer scratch.Put(buffer)
-	buffer.Reset()
+func writeJSON(buffer *bytes.Buffer, object Object) error {
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
+	if err := encoder.Encode(object); err != nil {
+		return fmt.Errorf("encode %s: %w", RefOf(object), err)
 	}
-	use(bytes.TrimSuffix(buffer.Bytes(), []byte("\n")))
-	return nil
+	end := buffer.Len() - len("}\n")
+	if hasEmptyStatus(object) {
+		end = bytes.LastIndex(buffer.Bytes(), []byte(`,"status":{`))
+	}
+	buffer.Truncate(end)
+	return buffer.WriteByte('}')
 }
 
-// withoutStatus cuts the empty status that ends a typed object's JSON, since
-// applying it would claim fields that belong to controllers.
-func withoutStatus(object Object, data []byte) []byte {
+// hasEmptyStatus reports whether the object's encoding ends with a status that
+// only its Go type put there. Applying it would claim fields of controllers.
+func hasEmptyStatus(object Object) bool {
 	value := reflect.ValueOf(object).Elem()
-	last := value.NumField() - 1
-	if value.Type().Field(last).Name != "Status" || !value.Field(last).IsZero() {
-		return data
+	members := formOf(value.Type()).members
+	if len(members) == 0 {
+		return false
 	}
-	if start := bytes.LastIndex(data, []byte(`,"status":{`)); start >= 0 {
-		return append(data[:start], '}')
-	}
-	return data
+	last := &members[len(members)-1]
+	return last.key == "status:" && last.form.kind == reflect.Struct && !last.omitZero && value.Field(last.index).IsZero()
 }

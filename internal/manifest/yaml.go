@@ -1,26 +1,77 @@
 package manifest
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 
-// AppendYAML appends the block-style YAML form of data, which must be compact
-// JSON as encoding/json writes it. It exists because every YAML library takes
-// ten times as long as the rest of a request.
-func AppendYAML(out, data []byte) []byte {
-	e := emitter{in: data, out: out}
-	if e.atCollection() {
-		e.collection(0)
-	} else {
-		e.scalar(0, false)
-	}
-	return append(e.out, '\n')
-}
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
+// emitter writes as block-style YAML what encoding/json would write as JSON.
+// It exists because every YAML library takes ten times as long as the rest of a
+// request, and it reads Go values because going through JSON doubles its time.
+//
+// Each value starts with its own space or line break. Its indent is the column
+// of its entries, if it is a mapping.
 type emitter struct {
-	in, out []byte
-	at      int
+	out []byte
+	// afterDash says that a collection's first entry goes on the current line.
+	afterDash bool
+	err       error
 }
 
-const spaces = "                                                                "
+func (e *emitter) dynamic(value any, indent int) {
+	if value == nil {
+		e.literal("null")
+		return
+	}
+	v := reflect.ValueOf(value)
+	e.value(v, formOf(v.Type()), indent)
+}
+
+func (e *emitter) value(v reflect.Value, f *form, indent int) {
+	switch {
+	case f.nillable && v.IsNil():
+		e.literal("null")
+	case f.custom:
+		e.custom(v, indent)
+	case f.kind == reflect.String:
+		e.string(v.String(), indent)
+	case f.kind == reflect.Pointer:
+		e.value(v.Elem(), f.element, indent)
+	case f.kind == reflect.Struct:
+		start := len(e.out)
+		if e.members(v, f, indent); len(e.out) == start {
+			e.literal("{}")
+		}
+	case f.kind == reflect.Slice, f.kind == reflect.Array:
+		e.list(v, f, indent)
+	case f.kind == reflect.Map:
+		e.mapping(v, f, indent)
+	case f.kind == reflect.Interface:
+		e.dynamic(v.Interface(), indent)
+	case f.kind == reflect.Bool:
+		e.literal(strconv.FormatBool(v.Bool()))
+	case v.CanInt():
+		e.literal("")
+		e.out = strconv.AppendInt(e.out, v.Int(), 10)
+	default:
+		e.custom(v, indent)
+	}
+}
+
+func (e *emitter) literal(text string) {
+	e.out = append(append(e.out, ' '), text...)
+	e.afterDash = false
+}
+
+const spaces = "                                "
 
 func (e *emitter) newline(indent int) {
 	e.out = append(e.out, '\n')
@@ -30,88 +81,125 @@ func (e *emitter) newline(indent int) {
 	e.out = append(e.out, spaces[:indent]...)
 }
 
-// atCollection reports whether a mapping or list with something in it comes next.
-func (e *emitter) atCollection() bool {
-	c := e.in[e.at]
-	return c == '{' && e.in[e.at+1] != '}' || c == '[' && e.in[e.at+1] != ']'
-}
-
-// collection writes a mapping or list whose first entry starts where the output stands.
-func (e *emitter) collection(indent int) {
-	isList := e.in[e.at] == '['
-	for {
-		e.at++ // the opening bracket or a comma
-		if isList {
-			e.item(indent)
-		} else {
-			e.member(indent)
-		}
-		if e.in[e.at] != ',' {
-			e.at++
-			return
-		}
+func (e *emitter) startEntry(indent int) {
+	if e.afterDash {
+		e.literal("")
+	} else {
 		e.newline(indent)
 	}
 }
 
-func (e *emitter) item(indent int) {
-	e.out = append(e.out, '-', ' ')
-	if e.atCollection() {
-		e.collection(indent + 2)
-	} else {
-		e.scalar(indent+2, true)
+func (e *emitter) members(v reflect.Value, f *form, indent int) {
+	for i := range f.members {
+		m := &f.members[i]
+		switch field := v.Field(m.index); {
+		case m.isLeftOut(field):
+		case m.key == "":
+			e.members(field, m.form, indent)
+		default:
+			e.startEntry(indent)
+			e.out = append(e.out, m.key...)
+			e.value(field, m.form, indent+2)
+		}
 	}
 }
 
-func (e *emitter) member(indent int) {
-	// Readers look only 1024 characters ahead for a key's colon.
-	const longestImplicitKey = 150
-	key, seen := e.text()
-	if len(key) > longestImplicitKey {
-		e.out = append(e.out, '?', ' ')
-		e.inline(key, seen)
-		e.newline(indent)
-	} else {
-		e.inline(key, seen)
+func (e *emitter) list(v reflect.Value, f *form, indent int) {
+	switch {
+	case f.kind == reflect.Slice && f.element.kind == reflect.Uint8:
+		e.string(base64.StdEncoding.EncodeToString(v.Bytes()), indent)
+		return
+	case v.Len() == 0:
+		e.literal("[]")
+	case !e.afterDash:
+		// As kubectl writes them, a list's dashes stand under its key.
+		indent = max(indent-2, 0)
 	}
-	e.at++ // the colon
-	if !e.atCollection() {
-		e.out = append(e.out, ':', ' ')
-		e.scalar(indent+2, true)
+	for i := range v.Len() {
+		e.startEntry(indent)
+		e.out, e.afterDash = append(e.out, '-'), true
+		e.value(v.Index(i), f.element, indent+2)
+	}
+}
+
+func (e *emitter) mapping(v reflect.Value, f *form, indent int) {
+	if v.Len() == 0 {
+		e.literal("{}")
 		return
 	}
-	if e.in[e.at] == '{' {
-		indent += 2
+	keys := make([]string, 0, 8)
+	// Labels and annotations are most maps, and reflecting on a map allocates.
+	if texts, ok := v.Interface().(map[string]string); ok {
+		for key := range texts {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
+			e.key(key, indent)
+			e.string(texts[key], indent+2)
+		}
+		return
+	}
+	key := reflect.New(v.Type().Key()).Elem()
+	for entries := v.MapRange(); entries.Next(); {
+		key.SetIterKey(entries)
+		keys = append(keys, key.String())
+	}
+	slices.Sort(keys)
+	for _, name := range keys {
+		key.SetString(name)
+		e.key(name, indent)
+		e.value(v.MapIndex(key), f.element, indent+2)
+	}
+}
+
+func (e *emitter) key(key string, indent int) {
+	// Readers look only 1024 characters ahead for a key's colon, and an escape can take ten.
+	const longestImplicitKey = 100
+	e.startEntry(indent)
+	if len(key) > longestImplicitKey {
+		e.out = appendInline(append(e.out, '?', ' '), key, traitsOf(key))
+		e.newline(indent)
+	} else {
+		e.out = appendInline(e.out, key, traitsOf(key))
 	}
 	e.out = append(e.out, ':')
-	e.newline(indent)
-	e.collection(indent)
 }
 
-func (e *emitter) scalar(indent int, blockAllowed bool) {
-	start := e.at
-	switch e.in[start] {
-	case '"':
-		text, seen := e.text()
-		if !blockAllowed || seen&escape == 0 || seen&nonASCII != 0 || !e.block(text, indent) {
-			e.inline(text, seen)
-		}
-	case '{', '[':
-		e.at += 2
-		e.out = append(e.out, e.in[start:e.at]...)
+// custom writes a value by way of its JSON.
+func (e *emitter) custom(v reflect.Value, indent int) {
+	if v.CanAddr() {
+		v = v.Addr()
+	}
+	switch value := v.Interface().(type) {
+	case runtime.Unstructured:
+		e.dynamic(value.UnstructuredContent(), indent)
+	case json.Marshaler:
+		data, err := value.MarshalJSON()
+		e.json(data, err, indent)
 	default:
-		for e.at < len(e.in) && e.in[e.at] != ',' && e.in[e.at] != '}' && e.in[e.at] != ']' {
-			e.at++
-		}
-		e.out = appendLiteral(e.out, e.in[start:e.at])
+		data, err := json.Marshal(value)
+		e.json(data, err, indent)
 	}
 }
 
-// appendLiteral writes a number, true, false or null. YAML 1.1 takes 1e+21 for
-// a string unless it has a point.
-func appendLiteral(out, literal []byte) []byte {
-	if i := bytes.IndexByte(literal, 'e'); i > 0 && literal[0] <= '9' && !bytes.ContainsRune(literal, '.') {
-		return append(append(append(out, literal[:i]...), ".0"...), literal[i:]...)
+func (e *emitter) json(data []byte, err error, indent int) {
+	data = bytes.TrimSpace(data)
+	switch {
+	case err != nil:
+		e.err = err
+	case data[0] == '"' && !bytes.ContainsRune(data, '\\'):
+		e.string(string(data[1:len(data)-1]), indent)
+	case data[0] == '"', data[0] == '{', data[0] == '[':
+		var value any
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		e.err = errors.Join(e.err, decoder.Decode(&value))
+		e.dynamic(value, indent)
+	case data[0] <= '9' && bytes.ContainsRune(data, 'e') && !bytes.ContainsRune(data, '.'):
+		// YAML 1.1 takes 1e+21 for a string unless it has a point.
+		e.literal(strings.Replace(string(data), "e", ".0e", 1))
+	default:
+		e.literal(string(data))
 	}
-	return append(out, literal...)
 }

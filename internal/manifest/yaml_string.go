@@ -1,83 +1,86 @@
 package manifest
 
 import (
-	"bytes"
-	"fmt"
-	"unicode/utf8"
+	"strconv"
+	"strings"
 )
 
 // traits are the kinds of character that a string holds.
 type traits uint8
 
 const (
-	quote     traits = 1 << iota // ends a JSON string
-	escape                       // starts a JSON escape
-	nonASCII                     // or DEL
-	colon                        // harmless in a plain scalar, except at its end
-	indicator                    // anything else that a plain scalar is safer without
+	indicator   traits = 1 << iota // needs quotes
+	escaped                        // needs a backslash inside quotes
+	lineBreak                      // calls for a block
+	unprintable                    // or not ASCII: rules out a block
 )
 
-var traitsOf = func() (table [256]traits) {
+var traitsByByte = func() (table [256]traits) {
 	for c := range table {
 		switch {
-		case c >= 0x7f:
-			table[c] = nonASCII
-		case c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z', c >= '0' && c <= '9', bytes.ContainsRune([]byte("-_./=,@+$()*"), rune(c)):
+		case c < ' ' || c > '~':
+			table[c] = unprintable
+		case c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z', c >= '0' && c <= '9', strings.ContainsRune("-_./=,@+$()*:", rune(c)):
 		default:
 			table[c] = indicator
 		}
 	}
-	table['"'], table['\\'], table[':'] = quote, escape, colon
+	table['"'], table['\\'], table['\n'] = escaped, escaped, lineBreak
 	return table
 }()
 
-// text consumes a JSON string and returns it still escaped, without its quotes.
-func (e *emitter) text() (text []byte, seen traits) {
-	in, start := e.in, e.at+1
-	for i := start; ; i++ {
-		t := traitsOf[in[i]]
-		if t == 0 {
+func traitsOf(text string) (seen traits) {
+	for ; len(text) >= 4; text = text[4:] {
+		seen |= traitsByByte[text[0]] | traitsByByte[text[1]] | traitsByByte[text[2]] | traitsByByte[text[3]]
+	}
+	for i := range len(text) {
+		seen |= traitsByByte[text[i]]
+	}
+	return seen
+}
+
+func (e *emitter) string(text string, indent int) {
+	e.literal("")
+	seen := traitsOf(text)
+	// A block keeps an embedded file readable. Its plain form says nothing of
+	// leading spaces or of further line breaks at its end.
+	isFile := seen&(lineBreak|unprintable) == lineBreak && text[0] > ' ' && text[len(text)-1] == '\n' && text[len(text)-2] > ' '
+	if !isFile || indent == 0 {
+		e.out = appendInline(e.out, text, seen)
+		return
+	}
+	e.out = append(e.out, '|')
+	for line := range strings.SplitSeq(text[:len(text)-1], "\n") {
+		if line == "" {
+			e.newline(0)
 			continue
 		}
-		if t == quote {
-			e.at = i + 1
-			return in[start:i], seen
-		}
-		if seen |= t; t == escape {
-			i++
-		}
+		e.newline(indent)
+		e.out = append(e.out, line...)
 	}
 }
 
-// inline writes a string on one line. JSON's escapes are also YAML's.
-func (e *emitter) inline(text []byte, seen traits) {
+func appendInline(out []byte, text string, seen traits) []byte {
 	switch {
-	case seen&^colon == 0 && isPlain(text):
-		e.out = append(e.out, text...)
-	case seen&nonASCII == 0:
-		e.out = append(append(append(e.out, '"'), text...), '"')
+	case seen == 0 && isPlain(text):
+		return append(out, text...)
+	case seen&^indicator == 0:
+		return append(append(append(out, '"'), text...), '"')
 	default:
-		e.out = append(e.out, '"')
-		for _, r := range string(text) {
-			if r >= 0x7f && r <= 0xa0 || r == 0xfeff || r == 0xfffe || r == 0xffff {
-				e.out = fmt.Appendf(e.out, `\u%04x`, r)
-			} else {
-				e.out = utf8.AppendRune(e.out, r)
-			}
-		}
-		e.out = append(e.out, '"')
+		// Go's escapes are YAML's too, and cover all that YAML counts as unprintable.
+		return strconv.AppendQuote(out, strings.ToValidUTF8(text, "\ufffd"))
 	}
 }
 
 // isPlain reports whether YAML 1.1 and 1.2 both read the unquoted text as a
 // string. No number, date or indicator starts with a letter, a slash, or two
 // dashes and a letter, which leaves only the words.
-func isPlain(text []byte) bool {
-	if len(text) == 0 || text[len(text)-1] == ':' {
+func isPlain(text string) bool {
+	if text == "" || text[len(text)-1] == ':' {
 		return false
 	}
 	first := text[0]
-	if len(text) > 2 && first == '-' && text[1] == '-' {
+	if len(text) > 2 && text[:2] == "--" {
 		first = text[2]
 	}
 	if lower := first | 0x20; (lower < 'a' || lower > 'z') && first != '/' {
@@ -87,51 +90,12 @@ func isPlain(text []byte) bool {
 	if len(text) > len(word) {
 		return true
 	}
-	for i, c := range text {
-		word[i] = c | 0x20
+	for i := range len(text) {
+		word[i] = text[i] | 0x20
 	}
 	switch string(word[:len(text)]) {
 	case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
 		return false
 	}
 	return true
-}
-
-// block writes ASCII text as a literal block, which keeps embedded files
-// readable. It writes nothing and returns false unless the text starts with a
-// visible character, ends with one and a single line break, and has no escape
-// that a block cannot hold.
-func (e *emitter) block(text []byte, indent int) bool {
-	start := len(e.out)
-	if text[0] == ' ' || bytes.HasPrefix(text, []byte(`\n`)) || bytes.HasSuffix(text, []byte(`\n\n`)) {
-		return false
-	}
-	e.out = append(e.out, '|')
-	e.newline(indent)
-	for {
-		i := bytes.IndexByte(text, '\\')
-		if i < 0 {
-			break
-		}
-		e.out = append(e.out, text[:i]...)
-		escaped := text[i+1]
-		text = text[i+2:]
-		if escaped == '"' || escaped == '\\' {
-			e.out = append(e.out, escaped)
-			continue
-		}
-		if escaped != 'n' {
-			break
-		}
-		if len(text) == 0 {
-			return true
-		}
-		if bytes.HasPrefix(text, []byte(`\n`)) {
-			e.newline(0)
-		} else {
-			e.newline(indent)
-		}
-	}
-	e.out = e.out[:start]
-	return false
 }
