@@ -217,17 +217,11 @@ func (d *decoder) integer(text string, target reflect.Value, path *field.Path) {
 }
 
 func (d *decoder) quantity(node *yaml.Node, target reflect.Value, path *field.Path) {
-	// Arithmetic on a quantity such as 1e999999999 would not end.
-	const longest, largestExponent = 24, 18
-	_, exponent, _ := strings.Cut(strings.ToLower(node.Value), "e")
-	power, _ := strconv.Atoi(exponent) // zero where there is none
-	if len(node.Value) <= longest && max(power, -power) <= largestExponent {
-		if quantity, err := resource.ParseQuantity(node.Value); err == nil {
-			target.Set(reflect.ValueOf(quantity))
-			return
-		}
+	quantity, err := ParseQuantity(node.Value)
+	if err != nil {
+		d.faults.Add(path, "%v", err)
 	}
-	d.faults.Add(path, "must be a quantity, such as 500m, 2 or 8Gi")
+	target.Set(reflect.ValueOf(quantity))
 }
 
 // freeForm fills a target that has no schema of ours, by YAML's own typing.

@@ -42,7 +42,7 @@ func choose[T ~string](given T, choices ...T) T {
 func (e *Endpoint) setDefaults() {
 	e.Host = canonicalHost(e.Host)
 	e.Address = canonicalHost(e.Address)
-	e.Port = cmp.Or(e.Port, 6443)
+	e.Port = cmp.Or(e.Port, defaultPort)
 	e.KonnectivityPort = cmp.Or(e.KonnectivityPort, e.Port+1)
 	e.Type = choose(e.Type, LoadBalancer, NodePort, ClusterIP)
 	for i, name := range e.ExtraSANs {

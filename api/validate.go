@@ -34,7 +34,7 @@ func (c *Cluster) Validate() Faults {
 	default:
 		faults.Add(field.NewPath("kubernetes", "version"), "is required, unless openshift is given")
 	}
-	c.Endpoint.validate(&faults, field.NewPath("endpoint"))
+	c.validateEndpoint(&faults, field.NewPath("endpoint"))
 	c.validateNetwork(&faults)
 	faults.checkRange(field.NewPath("replicas"), c.Replicas, 1, MaxReplicas)
 	c.validateEtcd(&faults, field.NewPath("etcd"))

@@ -12,13 +12,15 @@ import (
 // others, so only the default port, which none allows, is refused.
 const defaultPort = 6443
 
-func (e Endpoint) validate(faults *Faults, path *field.Path) {
+func (c *Cluster) validateEndpoint(faults *Faults, path *field.Path) {
+	e := c.Endpoint
+	behindProxy := c.OpenShift != nil && c.OpenShift.APIServer.NodePort != 0
+	if e.Type == NodePort && e.Port == defaultPort && !behindProxy {
+		faults.Add(path.Child("port"), "must be a node port, usually from 30000 to 32767, with type NodePort")
+	}
 	faults.checkHost(path.Child("host"), e.Host)
 	checkChoice(faults, path.Child("type"), e.Type, LoadBalancer, NodePort, ClusterIP)
 	faults.checkPort(path.Child("port"), e.Port)
-	if e.Type == NodePort && e.Port == defaultPort {
-		faults.Add(path.Child("port"), "must be a node port, usually from 30000 to 32767, with type NodePort")
-	}
 	switch followsPort := e.KonnectivityPort == e.Port+1; {
 	case e.KonnectivityPort == e.Port:
 		faults.Add(path.Child("konnectivityPort"), "must differ from endpoint.port")

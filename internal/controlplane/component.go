@@ -20,6 +20,8 @@ type Component struct {
 	PodLabels, PodAnnotations map[string]string
 	// Replicas fixes their number. Zero follows the spec.
 	Replicas int32
+	// MaxReplicas caps what it takes from the cluster's replicas.
+	MaxReplicas int32
 	// Awake keeps it running while the cluster hibernates.
 	Awake bool
 	// AfterAPIServers keeps a new version from starting before all API servers run it.
@@ -29,6 +31,8 @@ type Component struct {
 	GraceSeconds int64
 	// ServiceAccount gives the pods a token for the management cluster.
 	ServiceAccount string
+	// ServiceLinks puts the addresses of the namespace's Services in the environment.
+	ServiceLinks bool
 	// Claim makes it a StatefulSet, governed by the Service of its name.
 	Claim *corev1.PersistentVolumeClaim
 
@@ -59,6 +63,9 @@ type Container struct {
 	Health Health
 	// Fixed lists keys of layout.Fixed to put in its environment. See FromFixed.
 	Fixed []string
+	// SameFixed is for a container whose files repeat fixed settings: it cannot
+	// start if the set was rendered for other ones than the namespace holds.
+	SameFixed bool
 }
 
 // Health says where a container reports on itself.

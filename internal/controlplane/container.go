@@ -29,6 +29,9 @@ func (p *Plane) BuildContainer(c Container) corev1.Container {
 	for _, key := range c.Fixed {
 		built.Env = append(built.Env, configMapVariable(key, layout.FixedSettingsName, key))
 	}
+	if c.SameFixed {
+		built.Env = append(built.Env, configMapVariable("SAME_FIXED_SETTINGS", layout.FixedSettingsName, p.Fixed.DigestKey()))
+	}
 	built.Resources = sized(c.Resources, given.Resources)
 	built.SecurityContext = overlaid(overlaid(restrictedContainer, c.SecurityContext), given.SecurityContext)
 	p.probe(&built, c.Health, given.Probes, path)

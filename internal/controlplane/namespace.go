@@ -26,14 +26,20 @@ func (p *Plane) namespace() *corev1.Namespace {
 }
 
 func (p *Plane) fixedSettings() layout.Fixed {
-	distribution := "Kubernetes"
-	if p.Spec.AdoptsToolkit() {
-		distribution = "OpenShift from the ROKS toolkit"
-	} else if p.Spec.OpenShift != nil {
+	distribution, encryption := "Kubernetes", "keeper"
+	if openShift := p.Spec.OpenShift; openShift != nil {
 		distribution = "OpenShift"
+		switch {
+		case openShift.AdoptToolkit:
+			// The toolkit leaves encryption to the user, who may turn KMS on later.
+			encryption = layout.EncryptionAsInToolkit
+		case openShift.KMS != nil:
+			encryption = "kms"
+		}
 	}
 	servers, peers := p.etcdURLs()
-	return layout.Fixed{
+	fixed := layout.Fixed{
+		layout.FixedEncryption:   encryption,
 		layout.FixedFormat:       layout.FixedFormatVersion,
 		layout.FixedDistribution: distribution,
 		layout.FixedPKI:          string(p.Spec.PKI),
@@ -43,6 +49,8 @@ func (p *Plane) fixedSettings() layout.Fixed {
 		layout.FixedEtcdPeers:    strings.Join(peers, ","),
 		layout.FixedEtcdPrefix:   p.etcdPrefix(),
 	}
+	fixed[fixed.DigestKey()] = "true"
+	return fixed
 }
 
 func (p *Plane) fixedSettingsObject() *corev1.ConfigMap {

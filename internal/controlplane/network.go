@@ -1,6 +1,9 @@
 package controlplane
 
 import (
+	"net/netip"
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -87,4 +90,17 @@ func (p *Plane) APIServerHosts() []string {
 	}
 	return append(hosts, "kubernetes", "kubernetes.default", "kubernetes.default.svc",
 		"kubernetes.default.svc."+network.DNSDomain, network.APIAddress().String())
+}
+
+// NodeMaskFlags tell the controller manager how to divide an IPv6 pod range
+// among nodes: into the usual /64 where the range allows. Its allocator refuses
+// a mask more than 16 bits longer than the range, and a short one leaves few nodes.
+func (p *Plane) NodeMaskFlags() []Flag {
+	for _, text := range p.Spec.Network.PodCIDRs {
+		if pods, err := netip.ParsePrefix(text); err == nil && pods.Addr().Is6() {
+			mask := min(max(64, pods.Bits()+8), pods.Bits()+16, 120)
+			return []Flag{Tunable("node-cidr-mask-size-ipv6", strconv.Itoa(mask))}
+		}
+	}
+	return nil
 }

@@ -19,7 +19,7 @@ func (p *Plane) pod(c *Component, selector *metav1.LabelSelector) corev1.PodTemp
 			ServiceAccountName:           c.ServiceAccount,
 			AutomountServiceAccountToken: new(c.ServiceAccount != ""),
 			// A Service named etcd would otherwise set ETCD_PORT, which etcd takes for a flag.
-			EnableServiceLinks: new(false),
+			EnableServiceLinks: new(c.ServiceLinks),
 			SecurityContext:    restrictedPod,
 			Containers:         make([]corev1.Container, len(c.Containers)),
 		},

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 )
@@ -37,7 +38,7 @@ func (p *Plane) workload(c *Component) workload {
 	if given := p.Spec.Components[c.Name].Replicas; c.Replicas != 0 && given != 0 && given != c.Replicas {
 		p.Faults.Add(field.NewPath("components", c.Name, "replicas"), "cannot be changed here: %s runs %d", c.Name, c.Replicas)
 	}
-	replicas := cmp.Or(c.Replicas, p.Replicas(c.Name))
+	replicas := cmp.Or(c.Replicas, p.Spec.Components[c.Name].Replicas, min(p.Spec.Replicas, cmp.Or(c.MaxReplicas, api.MaxReplicas)))
 	meta := metav1.ObjectMeta{Name: c.Name, Labels: map[string]string{layout.AppLabel: c.Name}}
 	selector := &metav1.LabelSelector{MatchLabels: c.selector()}
 	pod := p.pod(c, selector)

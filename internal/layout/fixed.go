@@ -1,7 +1,8 @@
 package layout
 
 import (
-	"maps"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 )
 
@@ -16,6 +17,8 @@ const (
 	FixedFormat       = "FORMAT"
 	FixedDistribution = "DISTRIBUTION"
 	FixedPKI          = "PKI"
+	// FixedEncryption says what encrypts the guest's Secrets, which nothing else could read.
+	FixedEncryption   = "ENCRYPTION"
 	FixedServiceCIDRs = "SERVICE_CIDRS"
 	FixedDNSDomain    = "DNS_DOMAIN"
 	// FixedEtcdServers is the client URLs, joined by commas.
@@ -28,21 +31,54 @@ const (
 // FixedFormatVersion is the value under FixedFormat.
 const FixedFormatVersion = "1"
 
+// EncryptionAsInToolkit is the FixedEncryption of a cluster that the ROKS toolkit installed.
+const EncryptionAsInToolkit = "toolkit"
+
+// settings are the keys that say something about the cluster, in the order of their digest.
+var settings = []string{
+	FixedDistribution, FixedPKI, FixedEncryption, FixedServiceCIDRs, FixedDNSDomain, FixedEtcdServers, FixedEtcdPeers, FixedEtcdPrefix,
+}
+
+// DigestKey is a further key, whose name differs for any other settings.
+func (f Fixed) DigestKey() string {
+	content := make([]byte, 0, 512)
+	for _, key := range settings {
+		content = append(append(content, f[key]...), 0)
+	}
+	sum := sha256.Sum256(content)
+	return "DIGEST_" + hex.EncodeToString(sum[:8])
+}
+
 // Changed lists the spec fields in which other differs, sorted.
 func (f Fixed) Changed(other Fixed) []string {
-	etcd := "etcd.replicas"
-	if f[FixedEtcdPeers] == "" || other[FixedEtcdPeers] == "" {
-		etcd = "etcd.external"
+	var fields []string
+	for _, key := range settings {
+		if f[key] != other[key] {
+			fields = append(fields, f.field(key, other))
+		}
 	}
-	fields := map[string]string{
-		FixedDistribution: "openshift",
-		FixedPKI:          "pki",
-		FixedServiceCIDRs: "network.serviceCIDRs",
-		FixedDNSDomain:    "network.dnsDomain",
-		FixedEtcdServers:  etcd,
-		FixedEtcdPeers:    etcd,
-		FixedEtcdPrefix:   "etcd.external",
+	slices.Sort(fields)
+	return slices.Compact(fields)
+}
+
+func (f Fixed) field(key string, other Fixed) string {
+	either := func(key, value string) bool { return f[key] == value || other[key] == value }
+	switch {
+	case key == FixedDistribution:
+		return "openshift"
+	case key == FixedPKI:
+		return "pki"
+	case key == FixedServiceCIDRs:
+		return "network.serviceCIDRs"
+	case key == FixedDNSDomain:
+		return "network.dnsDomain"
+	case key == FixedEncryption && either(key, EncryptionAsInToolkit):
+		return "openshift.adoptToolkit"
+	case key == FixedEncryption:
+		return "openshift.kms"
+	case either(FixedEtcdPeers, ""):
+		return "etcd.external"
+	default:
+		return "etcd.replicas"
 	}
-	maps.DeleteFunc(fields, func(key, _ string) bool { return f[key] == other[key] })
-	return slices.Compact(slices.Sorted(maps.Values(fields)))
 }

@@ -39,6 +39,8 @@ type Request struct {
 	ID       string
 	Body     []byte
 	FromROKS bool
+	// IncludeRegistry is the toolkit's --include-registry.
+	IncludeRegistry bool
 }
 
 // Cluster is a rendered control plane.

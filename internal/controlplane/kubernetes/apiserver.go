@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/planewright/planewright/internal/controlplane"
+	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/pki"
@@ -69,6 +70,7 @@ func apiServer(p *controlplane.Plane) {
 	}
 	addOIDC(p, &c.Containers[0], files)
 	addKonnectivityServer(p, &c, files, serving, endpoint)
+	pushmetrics.Attach(p, &c, internalURL, "")
 	p.Publish(endpoint)
 	p.Run(c)
 }

@@ -1,9 +1,12 @@
 package kubernetes
 
 import (
+	"strconv"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/planewright/planewright/internal/controlplane"
+	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/pki"
 )
@@ -43,5 +46,6 @@ func (c controller) run(p *controlplane.Plane) {
 		}},
 		Volumes: []controlplane.Volume{{Name: "keys", MountPath: keysDir, Keys: &c.keys}},
 	}
+	pushmetrics.Attach(p, &component, internalURL, "https://localhost:"+strconv.Itoa(int(c.health.Port))+"/metrics")
 	p.Run(component)
 }

@@ -1,8 +1,6 @@
 package kubernetes
 
 import (
-	"net/netip"
-	"strconv"
 	"strings"
 
 	"github.com/planewright/planewright/internal/controlplane"
@@ -13,7 +11,6 @@ import (
 const controllerManagerUser = "system:kube-controller-manager"
 
 func controllerManager(p *controlplane.Plane) {
-	pods := p.Spec.Network.PodCIDRs
 	flags := []controlplane.Flag{
 		wired("use-service-account-credentials", "true"),
 		wired("service-account-private-key-file", keysDir+"token.key"),
@@ -23,13 +20,8 @@ func controllerManager(p *controlplane.Plane) {
 		// The last two serve `kubeadm join`.
 		extendable("controllers", "*,bootstrapsigner,tokencleaner"),
 		wired("service-cluster-ip-range", controlplane.FromFixed(layout.FixedServiceCIDRs)),
-		wired("cluster-cidr", strings.Join(pods, ",")),
+		wired("cluster-cidr", strings.Join(p.Spec.Network.PodCIDRs, ",")),
 		tunable("allocate-node-cidrs", "true"),
-	}
-	for _, text := range pods {
-		if prefix, err := netip.ParsePrefix(text); err == nil && prefix.Addr().Is6() {
-			flags = append(flags, tunable("node-cidr-mask-size-ipv6", strconv.Itoa(nodeMaskIPv6(prefix.Bits()))))
-		}
 	}
 	controller{
 		name:     "kube-controller-manager",
@@ -41,13 +33,7 @@ func controllerManager(p *controlplane.Plane) {
 			SigningKeys: map[string]pki.Authority{"ca.key": pki.ClusterCA},
 			Roots:       map[string]pki.Root{"token.key": pki.TokenSigningKey},
 		},
-		flags: flags,
+		flags: append(flags, p.NodeMaskFlags()...),
 		fixed: []string{layout.FixedServiceCIDRs},
 	}.run(p)
-}
-
-// nodeMaskIPv6 is the usual /64 where the range allows: the allocator refuses a
-// mask more than 16 bits longer than the range, and a shorter one leaves few nodes.
-func nodeMaskIPv6(rangeBits int) int {
-	return min(max(64, rangeBits+8), rangeBits+16, 120)
 }

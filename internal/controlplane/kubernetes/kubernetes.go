@@ -3,6 +3,7 @@ package kubernetes
 
 import (
 	"github.com/planewright/planewright/internal/controlplane"
+	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
 	"github.com/planewright/planewright/internal/pki"
 )
 
@@ -13,10 +14,11 @@ var parts = []func(*controlplane.Plane){
 	controllerManager,
 	scheduler,
 	bootstrap,
-	apiEndpoints,
+	(*controlplane.Plane).DeliverAPIEndpoints,
 	konnectivityAgent,
 	kubeProxy,
 	coreDNS,
+	pushmetrics.Gateway,
 }
 
 const (

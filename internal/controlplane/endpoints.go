@@ -1,4 +1,4 @@
-package kubernetes
+package controlplane
 
 import (
 	"cmp"
@@ -8,13 +8,12 @@ import (
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/manifest"
 )
 
-// apiEndpoints points the guest's `kubernetes` Service at the endpoint.
-func apiEndpoints(p *controlplane.Plane) {
+// DeliverAPIEndpoints points the guest's `kubernetes` Service at the endpoint.
+func (p *Plane) DeliverAPIEndpoints() {
 	endpoint := p.Spec.Endpoint
 	ipv6 := p.Spec.Network.APIAddress().Is6()
 	slice := &discoveryv1.EndpointSlice{
