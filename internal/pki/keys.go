@@ -27,6 +27,14 @@ func (n Need) UsesRoots() bool {
 	return len(n.Trust)+len(n.SigningKeys)+len(n.Roots)+len(n.Pairs)+len(n.Kubeconfigs) > 0
 }
 
+// ReadOnce reports whether the need holds something that is different each time
+// it is made, and that its users read only when they start.
+func (n Need) ReadOnce() bool {
+	return len(n.Generated) > 0 ||
+		slices.ContainsFunc(n.Pairs, func(p Pair) bool { return !p.Reloaded }) ||
+		slices.ContainsFunc(n.Kubeconfigs, func(k Kubeconfig) bool { return k.Client != nil && !k.Client.Reloaded })
+}
+
 // Kind is the kind of object that meets the need.
 func (n Need) Kind() string {
 	if n.Public {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"sync"
 	"testing"
 
@@ -16,9 +15,19 @@ import (
 
 // Root is the path of the project's top directory, joined with elements.
 func Root(elements ...string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", filepath.Join(elements...))
+	return filepath.Join(root, filepath.Join(elements...))
 }
+
+// root is found at start, before a test can change the working directory.
+var root = func() string {
+	dir, _ := os.Getwd()
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
+}()
 
 // Shared is the path of a file in ../shared, or in SHARED_DIR if set. A missing one fails the test.
 func Shared(t testing.TB, elements ...string) string {

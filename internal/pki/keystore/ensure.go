@@ -27,6 +27,8 @@ type Met struct {
 	Name
 	// Written says that this call created or changed it.
 	Written bool
+	// ReadOnce is the need's own.
+	ReadOnce bool
 	// Created is by the API server's clock. Replaced is ReplacedAnnotation, or zero.
 	Created, Replaced time.Time
 	pki.Schedule
@@ -150,5 +152,8 @@ func (w writer) meet(ctx context.Context, need pki.Need, live *record) (*Met, er
 		}
 	}
 	replaced, _ := time.Parse(time.RFC3339Nano, live.Annotations[ReplacedAnnotation]) // zero if it never was
-	return &Met{Name: name, Written: outcome.Changed, Created: live.CreationTimestamp.Time, Replaced: replaced, Schedule: outcome.Schedule}, nil
+	return &Met{
+		Name: name, Written: outcome.Changed, ReadOnce: need.ReadOnce(),
+		Created: live.CreationTimestamp.Time, Replaced: replaced, Schedule: outcome.Schedule,
+	}, nil
 }

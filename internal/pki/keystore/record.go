@@ -105,11 +105,7 @@ func (s Store) save(ctx context.Context, r *record) (err error) {
 }
 
 func put[T any, P kube.Object[T]](ctx context.Context, client *kube.Client, object P) error {
-	write := kube.Update[T, P]
-	if object.GetResourceVersion() == "" {
-		write = kube.Create[T, P]
-	}
-	stored, err := write(ctx, client, object)
+	stored, err := kube.Save[T](ctx, client, object)
 	if err == nil {
 		*object = *stored
 	}
