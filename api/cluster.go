@@ -16,14 +16,14 @@ type Cluster struct {
 	// The guest's address ranges and DNS domain.
 	Network Network `json:"network,omitzero"`
 	// Replicas of each replicated component, 1 to 9. Default 3.
-	Replicas int32 `json:"replicas,omitempty"`
+	Replicas int32 `json:"replicas,omitempty" zero:"to stop the control plane, set hibernated"`
 	// Where the guest's data is stored.
 	Etcd Etcd `json:"etcd,omitzero"`
 	// Who makes keys and certificates. Default Managed. Fixed at creation.
 	PKI PKIMode `json:"pki,omitempty"`
 	// How long an issued certificate is valid, such as 720h; at least 2m.
 	// It is renewed when a third of that is left. Default 8760h.
-	CertificateLifetime Duration `json:"certificateLifetime,omitzero"`
+	CertificateLifetime Duration `json:"certificateLifetime,omitzero" zero:"leave it out for the default"`
 	// Where the control plane's pods run.
 	Placement Placement `json:"placement,omitzero"`
 	// An RFC 3339 time or a date. Changing it restarts every pod.
@@ -47,7 +47,7 @@ type Endpoint struct {
 	// A DNS name, an IPv4 address or an IPv6 address, without a port.
 	Host string `json:"host"`
 	// The public port; with type NodePort, the node port. Default 6443.
-	Port int32 `json:"port,omitempty"`
+	Port int32 `json:"port,omitempty" zero:"leave it out for the default"`
 	// The type of the Service. Default LoadBalancer.
 	Type ServiceType `json:"type,omitempty"`
 	// More DNS names and IP addresses for the serving certificate.
@@ -56,7 +56,7 @@ type Endpoint struct {
 	// Default: what host resolves to.
 	Address string `json:"address,omitempty"`
 	// The public port for konnectivity agents. Default: port + 1.
-	KonnectivityPort int32 `json:"konnectivityPort,omitempty"`
+	KonnectivityPort int32 `json:"konnectivityPort,omitempty" zero:"leave it out for the default"`
 	// Annotations of the Service, such as load balancer settings.
 	Annotations map[string]string `json:"annotations,omitempty"`
 	// The client ranges that a load balancer lets through. Default: all.
@@ -86,7 +86,7 @@ type Network struct {
 // Etcd is either run by Planewright or external.
 type Etcd struct {
 	// Members, 1 or 3. Default: 1 if replicas is 1, else 3. Fixed at creation.
-	Replicas int32 `json:"replicas,omitempty"`
+	Replicas int32 `json:"replicas,omitempty" zero:"to stop the control plane, set hibernated"`
 	// Each member's volume. Fixed at creation.
 	Storage Storage `json:"storage,omitzero"`
 	// An etcd that you run, instead of replicas and storage.

@@ -11,7 +11,7 @@ type Component struct {
 	// Replaces the image. Mirrors still apply.
 	Image string `json:"image,omitempty"`
 	// Replaces the cluster's replicas, 1 to 9.
-	Replicas int32 `json:"replicas,omitempty"`
+	Replicas int32 `json:"replicas,omitempty" zero:"to stop the control plane, set hibernated"`
 	// Requests and limits, laid over the default requests.
 	Resources corev1.ResourceRequirements `json:"resources,omitzero"`
 	// Laid over the default, field by field. It cannot leave Pod Security restricted.

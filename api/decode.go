@@ -96,9 +96,17 @@ func (d *decoder) structure(node *yaml.Node, target reflect.Value, shape *shape,
 			d.faults.Add(path.Child(shape.members[i].name), "is given more than once, in different letter case")
 		default:
 			seen[i] = true
-			d.value(value, target.FieldByIndex(shape.members[i].index), path.Child(shape.members[i].name))
+			d.member(value, target, shape.members[i], path)
 		}
 	})
+}
+
+func (d *decoder) member(node *yaml.Node, parent reflect.Value, m member, path *field.Path) {
+	target, faults := parent.FieldByIndex(m.index), len(d.faults)
+	d.value(node, target, path.Child(m.name))
+	if m.zero != "" && target.IsZero() && !isNull(node) && len(d.faults) == faults {
+		d.faults.Add(path.Child(m.name), "cannot be 0; %s", m.zero)
+	}
 }
 
 func (d *decoder) unknownField(path *field.Path, key string, shape *shape) {

@@ -22,6 +22,8 @@ type shape struct {
 type member struct {
 	name  string
 	index []int
+	// zero, from the tag of that name, is advice for a field whose 0 would be taken for "not given".
+	zero string
 }
 
 var (
@@ -46,7 +48,7 @@ func shapeOf(t reflect.Type) *shape {
 				continue
 			}
 			if f.IsExported() && name != "-" && !isInline(f) {
-				s.members = append(s.members, member{cmp.Or(name, f.Name), f.Index})
+				s.members = append(s.members, member{cmp.Or(name, f.Name), f.Index, f.Tag.Get("zero")})
 			}
 		}
 	}

@@ -46,6 +46,8 @@ func (p *Plane) patch(component string, pod *corev1.PodTemplateSpec, selector *m
 	p.checkPatchedContainers(pod.Spec.Containers, patched.Spec.Containers, path.Child("spec", "containers"))
 	p.checkPatchedContainers(pod.Spec.InitContainers, patched.Spec.InitContainers, path.Child("spec", "initContainers"))
 	p.checkPatchedVolumes(&pod.Spec, &patched.Spec, path.Child("spec", "volumes"))
+	hardenAdded(patched.Spec.Containers)
+	hardenAdded(patched.Spec.InitContainers)
 	p.checkRestricted(&patched, path)
 	// A merge puts new containers first, but the main one must stay there.
 	isMain := func(c corev1.Container) bool { return c.Name == pod.Spec.Containers[0].Name }
@@ -53,6 +55,15 @@ func (p *Plane) patch(component string, pod *corev1.PodTemplateSpec, selector *m
 		containers := patched.Spec.Containers
 		patched.Spec.Containers = slices.Concat(containers[i:i+1], containers[:i], containers[i+1:])
 		*pod = patched
+	}
+}
+
+// hardenAdded spares a user's sidecar from spelling out what restricted asks of every container.
+func hardenAdded(containers []corev1.Container) {
+	required := *restrictedContainer
+	required.ReadOnlyRootFilesystem = nil
+	for i := range containers {
+		containers[i].SecurityContext = overlaid(&required, containers[i].SecurityContext)
 	}
 }
 

@@ -1,0 +1,131 @@
+---
+kind: PodDisruptionBudget
+apiVersion: policy/v1
+metadata:
+  name: kube-scheduler
+  namespace: master-acme
+  labels:
+    planewright.io/cluster: acme
+spec:
+  selector:
+    matchLabels:
+      app: kube-scheduler
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+---
+kind: Deployment
+apiVersion: apps/v1
+metadata:
+  name: kube-scheduler
+  namespace: master-acme
+  labels:
+    app: kube-scheduler
+    planewright.io/cluster: acme
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: kube-scheduler
+  template:
+    metadata:
+      labels:
+        app: kube-scheduler
+    spec:
+      volumes:
+      - name: keys
+        secret:
+          secretName: kube-scheduler-keys
+          defaultMode: 416
+      containers:
+      - name: kube-scheduler
+        image: registry.k8s.io/kube-scheduler:v1.34.3
+        command:
+        - kube-scheduler
+        args:
+        - --kubeconfig=/etc/kubernetes/keys/kubeconfig
+        - --authentication-kubeconfig=/etc/kubernetes/keys/kubeconfig
+        - --authorization-kubeconfig=/etc/kubernetes/keys/kubeconfig
+        - --tls-cert-file=/etc/kubernetes/keys/tls.crt
+        - --tls-private-key-file=/etc/kubernetes/keys/tls.key
+        - --profiling=false
+        env:
+        - name: API_SERVERS_ROLLED_OUT
+          valueFrom:
+            configMapKeyRef:
+              name: keeper-status
+              key: rolled-out-1.34
+        resources:
+          requests:
+            cpu: "25m"
+            memory: "64Mi"
+        volumeMounts:
+        - name: keys
+          readOnly: true
+          mountPath: /etc/kubernetes/keys/
+        livenessProbe:
+          httpGet:
+            path: /livez
+            port: 10259
+            scheme: HTTPS
+          timeoutSeconds: 15
+          periodSeconds: 10
+          failureThreshold: 8
+        readinessProbe:
+          httpGet:
+            path: /readyz
+            port: 10259
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 5
+        startupProbe:
+          httpGet:
+            path: /readyz
+            port: 10259
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 1
+          failureThreshold: 600
+        terminationMessagePolicy: FallbackToLogsOnError
+        imagePullPolicy: IfNotPresent
+        securityContext:
+          capabilities:
+            drop:
+            - ALL
+          readOnlyRootFilesystem: true
+          allowPrivilegeEscalation: false
+      automountServiceAccountToken: false
+      securityContext:
+        runAsUser: 65532
+        runAsNonRoot: true
+        fsGroup: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      affinity:
+        podAntiAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+          - weight: 100
+            podAffinityTerm:
+              labelSelector:
+                matchLabels:
+                  app: kube-scheduler
+              topologyKey: kubernetes.io/hostname
+      enableServiceLinks: false
+      topologySpreadConstraints:
+      - maxSkew: 1
+        topologyKey: topology.kubernetes.io/zone
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app: kube-scheduler
+      - maxSkew: 1
+        topologyKey: kubernetes.io/hostname
+        whenUnsatisfiable: ScheduleAnyway
+        labelSelector:
+          matchLabels:
+            app: kube-scheduler
+  strategy:
+    type: RollingUpdate
+    rollingUpdate:
+      maxUnavailable: 0
+      maxSurge: 1
+  revisionHistoryLimit: 2
