@@ -10,7 +10,8 @@ export CGO_ENABLED := 0
 BUILD := go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 # Tests share one binary, and find kube-apiserver, etcd and kubectl in KUBEBUILDER_ASSETS.
 TEST_ENV := KUBEBUILDER_ASSETS=$$(.ci/test-assets) && export KUBEBUILDER_ASSETS PLANEWRIGHT_BINARY='$(CURDIR)/bin/planewright'
-TEST := go test -trimpath -timeout 30m
+# Never cached: the cache cannot see what the programs that a test starts have read.
+TEST := go test -trimpath -count 1 -timeout 30m
 
 .PHONY: build run test lint generate conformance e2e bench dist image help
 
@@ -36,13 +37,13 @@ e2e: build ## Boot clusters in KUBECONFIG's cluster with image E2E_IMAGE, or in 
 ifdef RIG
 	go mod download
 	'$(RIG)' load-image rig.test/planewright:e2e bin/planewright
-	$(TEST_ENV) && E2E_IMAGE=rig.test/planewright:e2e '$(RIG)' run $(TEST) -count 1 -v -tags e2e,rig ./internal/e2e/... $(ARGS)
+	$(TEST_ENV) && E2E_IMAGE=rig.test/planewright:e2e '$(RIG)' run $(TEST) -v -tags e2e,rig ./internal/e2e/... $(ARGS)
 else
-	$(TEST_ENV) && $(TEST) -count 1 -v -tags e2e ./internal/e2e/... $(ARGS)
+	$(TEST_ENV) && $(TEST) -v -tags e2e ./internal/e2e/... $(ARGS)
 endif
 
 bench: build ## Measure beside the peers. Needs helm on the PATH.
-	$(TEST_ENV) && $(TEST) -count 1 -p 1 -v -tags bench ./internal/bench/... $(ARGS)
+	$(TEST_ENV) && $(TEST) -p 1 -v -tags bench ./internal/bench/... $(ARGS)
 
 dist: ## Write a release archive for each of PLATFORMS, and their checksums, to DIST.
 	mkdir -p '$(DIST)'
