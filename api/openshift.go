@@ -50,7 +50,8 @@ type OpenShift struct {
 type Ingress struct {
 	// The domain of routes. Default: apps. followed by baseDomain.
 	Domain string `json:"domain,omitempty"`
-	// How the router is published: LoadBalancer or NodePort. Default LoadBalancer.
+	// How the router is published; ClusterIP keeps it private. Default LoadBalancer,
+	// or with adoptToolkit the ingress operator's choice.
 	Type ServiceType `json:"type,omitempty"`
 	// The reach of its load balancer: External or Internal. Default External.
 	Scope string `json:"scope,omitempty"`
@@ -63,7 +64,8 @@ type FeatureGates struct {
 	// Features to switch off.
 	Disabled []string `json:"disabled,omitempty"`
 	// Name=true or Name=false, for the API server, controller manager and
-	// scheduler alone. An entry overrides the two lists above.
+	// scheduler alone. An entry overrides the two lists above, which with
+	// adoptToolkit do not reach those three at all.
 	Kubernetes []string `json:"kubernetes,omitempty"`
 }
 

@@ -19,7 +19,9 @@ func (c *Cluster) defaultOpenShift() {
 	if o.Ingress.Domain = canonicalHost(o.Ingress.Domain); o.Ingress.Domain == "" && o.BaseDomain != "" {
 		o.Ingress.Domain = "apps." + o.BaseDomain
 	}
-	o.Ingress.Type = choose(o.Ingress.Type, LoadBalancer, NodePort)
+	if o.Ingress.Type != "" || !o.AdoptToolkit {
+		o.Ingress.Type = choose(o.Ingress.Type, LoadBalancer, NodePort, ClusterIP)
+	}
 	o.Ingress.Scope = choose(o.Ingress.Scope, "External", "Internal")
 	o.APIServer.Port = cmp.Or(o.APIServer.Port, defaultPort)
 	for _, named := range o.APIServer.NamedCertificates {
@@ -56,8 +58,12 @@ func (o *OpenShift) ConsoleURL() string {
 	return "https://console-openshift-console." + o.Ingress.Domain
 }
 
-// Flags lists the values of Kubernetes' --feature-gates, each feature once.
-func (g FeatureGates) Flags() []string {
+// KubernetesGates lists the values of Kubernetes' --feature-gates.
+func (o *OpenShift) KubernetesGates() []string {
+	g := o.FeatureGates
+	if o.AdoptToolkit {
+		return g.Kubernetes
+	}
 	overridden := make(map[string]bool, len(g.Kubernetes))
 	for _, gate := range g.Kubernetes {
 		name, _, _ := strings.Cut(gate, "=")

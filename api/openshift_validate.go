@@ -43,8 +43,8 @@ func (c *Cluster) validateOpenShift(faults *Faults, path *field.Path) {
 	if o.Release != nil {
 		faults.CheckOpenShiftVersion(path.Child("release", "version"), o.Release.Version)
 	}
-	if o.AdoptToolkit && (c.PKI != ExternalPKI || c.Etcd.External == nil) {
-		faults.Add(path.Child("adoptToolkit"), "needs pki: External and etcd.external, so that the cluster keeps its keys and data")
+	if o.AdoptToolkit {
+		c.validateAdoption(faults, path.Child("adoptToolkit"))
 	}
 	faults.checkName(path.Child("baseDomain"), o.BaseDomain)
 	checkChoice(faults, path.Child("platform"), o.Platform, platforms...)
@@ -55,7 +55,9 @@ func (c *Cluster) validateOpenShift(faults *Faults, path *field.Path) {
 	if o.Ingress.Domain != "" && o.Ingress.Domain != "apps."+o.BaseDomain {
 		faults.checkName(path.Child("ingress", "domain"), o.Ingress.Domain)
 	}
-	checkChoice(faults, path.Child("ingress", "type"), o.Ingress.Type, LoadBalancer, NodePort)
+	if o.Ingress.Type != "" {
+		checkChoice(faults, path.Child("ingress", "type"), o.Ingress.Type, LoadBalancer, NodePort, ClusterIP)
+	}
 	checkChoice(faults, path.Child("ingress", "scope"), o.Ingress.Scope, "External", "Internal")
 	o.FeatureGates.validate(faults, path.Child("featureGates"))
 	c.validateAPIServer(faults, path.Child("apiServer"))
@@ -72,6 +74,15 @@ func (c *Cluster) validateOpenShift(faults *Faults, path *field.Path) {
 		faults.checkHost(path.Child("konnectivity", "host"), o.Konnectivity.Host)
 	}
 	o.validateExtras(faults, path)
+}
+
+func (c *Cluster) validateAdoption(faults *Faults, path *field.Path) {
+	switch etcd := c.Etcd.External; {
+	case c.PKI != ExternalPKI || etcd == nil:
+		faults.Add(path, "needs pki: External and etcd.external, so that the cluster keeps its keys and data")
+	case etcd.CA.IsZero() != etcd.Key.IsZero() || etcd.Certificate.IsZero() != etcd.Key.IsZero():
+		faults.Add(field.NewPath("etcd", "external"), "takes all of ca, certificate and key, or none to use the toolkit's Secrets")
+	}
 }
 
 // validateExtras checks the parts whose images are no part of a release.
@@ -126,7 +137,7 @@ func (c *Cluster) validateAPIServer(faults *Faults, path *field.Path) {
 		}
 	}
 	for i, named := range server.NamedCertificates {
-		named.validate(faults, path.Child("namedCertificates").Index(i), c.PKI)
+		named.validate(faults, path.Child("namedCertificates").Index(i), c)
 	}
 	webhook, at := server.AuditWebhook, path.Child("auditWebhook")
 	if webhook == nil {
@@ -145,12 +156,16 @@ func (c *Cluster) validateAPIServer(faults *Faults, path *field.Path) {
 	}
 }
 
-func (n NamedCertificate) validate(faults *Faults, path *field.Path, mode PKIMode) {
+func (n NamedCertificate) validate(faults *Faults, path *field.Path, c *Cluster) {
 	if len(n.Hosts) == 0 {
 		faults.Add(path.Child("hosts"), "is required")
 	}
 	for i, host := range n.Hosts {
-		faults.checkHost(path.Child("hosts").Index(i), strings.TrimPrefix(host, "*."))
+		at := path.Child("hosts").Index(i)
+		faults.checkHost(at, strings.TrimPrefix(host, "*."))
+		if name := c.ownNameUnder(host); name != "" && c.PKI == ManagedPKI {
+			faults.Add(at, "cannot cover %s, whose clients trust only the cluster's own CA; use another name for the same address", name)
+		}
 	}
 	file, inSecret := strings.CutPrefix(n.PathPrefix, APIServerSecretPath+"/")
 	switch prefix := path.Child("pathPrefix"); {
@@ -159,11 +174,23 @@ func (n NamedCertificate) validate(faults *Faults, path *field.Path, mode PKIMod
 	case n.PathPrefix == "" && n.Key.IsZero():
 		faults.Add(path.Child("key"), "is required, as a value or a secretRef")
 	case n.PathPrefix == "":
-	case mode != ExternalPKI || !n.Certificate.IsZero() || !n.Key.IsZero():
+	case c.PKI != ExternalPKI || !n.Certificate.IsZero() || !n.Key.IsZero():
 		faults.Add(prefix, "is used only with pki: External, instead of certificate and key")
 	case !inSecret || len(validation.IsConfigMapKey(file)) > 0:
 		faults.Add(prefix, "must name a file directly in %s", APIServerSecretPath)
 	}
+}
+
+// ownNameUnder returns the name, if any, by which the cluster's own clients
+// dial the API server and which a certificate for host would be served for.
+func (c *Cluster) ownNameUnder(host string) string {
+	const inGuest = "kubernetes.default.svc"
+	for _, name := range []string{c.Endpoint.Host, "localhost", "kube-apiserver-internal", inGuest, inGuest + "." + c.Network.DNSDomain} {
+		if _, domain, _ := strings.Cut(name, "."); host == name || host == "*."+domain {
+			return name
+		}
+	}
+	return ""
 }
 
 // validatePorts keeps apart the containers of the API server's pod, which share an address.

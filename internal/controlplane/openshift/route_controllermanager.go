@@ -1,0 +1,14 @@
+package openshift
+
+import "github.com/planewright/planewright/internal/controlplane"
+
+func routeControllerManager(p *plane) {
+	const name, configDir = "route-controller-manager", "/etc/kubernetes/rcmconfig"
+	main := openShiftController(p, name, configDir)
+	electIn(&main, "openshift-route-controller-manager")
+	main.Env = append(main.Env, controlplane.FieldVariable("POD_NAME", "metadata.name"))
+	main.Health = controlplane.Health{Port: securePort, Live: "healthz"}
+	config := controllerConfig(p)
+	config["leaderElection"] = settings{"name": "openshift-route-controllers"}
+	p.runController(main, append(controllerKeys(p, name), p.configVolume(name, "rcmconfig", configDir, config))...)
+}
