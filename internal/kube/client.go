@@ -9,6 +9,8 @@ package kube
 import (
 	"context"
 	"fmt"
+	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
@@ -35,7 +38,8 @@ const (
 
 // Client talks to one API server. It is safe for concurrent use.
 type Client struct {
-	rest *rest.RESTClient
+	rest      *rest.RESTClient
+	inCluster bool
 	// discovered holds a []Resource for each apiVersion.
 	discovered sync.Map
 }
@@ -82,8 +86,15 @@ func New(config *rest.Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make a client for %s: %w", config.Host, err)
 	}
-	return &Client{rest: client}, nil
+	own := "https://" + net.JoinHostPort(os.Getenv("KUBERNETES_SERVICE_HOST"), os.Getenv("KUBERNETES_SERVICE_PORT"))
+	return &Client{rest: client, inCluster: config.Host == own}, nil
 }
+
+// InCluster reports whether this process runs in a pod of the client's cluster, and so can reach its Services.
+func (c *Client) InCluster() bool { return c.inCluster }
+
+// Close drops the client's idle connections.
+func (c *Client) Close() { utilnet.CloseIdleConnectionsFor(c.rest.Client.Transport) }
 
 // Request starts a call to any path, such as /readyz or a subresource.
 func (c *Client) Request(method, path string) *rest.Request {

@@ -20,6 +20,13 @@ type Object[T any] interface {
 	manifest.Object
 }
 
+// ListOf is a pointer to a list type of k8s.io/api.
+type ListOf[L any] interface {
+	*L
+	runtime.Object
+	metav1.ListInterface
+}
+
 // Get reads an object. The namespace is empty for one that has none.
 func Get[T any, P Object[T]](ctx context.Context, c *Client, namespace, name string) (*T, error) {
 	return into[T, P](ctx, c.collection(http.MethodGet, ResourceOf[T](), namespace).Name(name), acceptTyped)
@@ -41,11 +48,7 @@ func IsAbsent(err error) bool {
 }
 
 // List reads a list type, such as corev1.PodList, from one namespace or, with none, from all.
-func List[L any, P interface {
-	*L
-	runtime.Object
-	metav1.ListInterface
-}](ctx context.Context, c *Client, namespace string, options metav1.ListOptions) (*L, error) {
+func List[L any, P ListOf[L]](ctx context.Context, c *Client, namespace string, options metav1.ListOptions) (*L, error) {
 	return into[L, P](ctx, withOptions(c.collection(http.MethodGet, ResourceOf[L](), namespace), &options), acceptTyped)
 }
 
