@@ -1,0 +1,196 @@
+package folder
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/addon/certs"
+	"github.com/planewright/planewright/internal/addon/kinds"
+	"github.com/planewright/planewright/internal/addon/recipe"
+	"github.com/planewright/planewright/internal/addon/variables"
+	"github.com/planewright/planewright/internal/manifest"
+)
+
+// template is a document that is expanded for each request.
+type template struct {
+	*variables.Template
+	origin document
+	// confidential says that a secret variable reaches it.
+	confidential bool
+}
+
+// plainFiles is what a folder of plain YAML holds.
+type plainFiles struct {
+	templates []template
+	// objects has a sample for each template, and origins says where each comes from.
+	objects []manifest.Object
+	origins []document
+	varies  []bool
+}
+
+// readPlain reads plain YAML, with or without clusterctl's variables.
+func (f *Folder) readPlain(documents []document) error {
+	if len(f.settings.WatchNamespaces) > 0 {
+		return fmt.Errorf("%s: %w", f.SettingsPath(), errOnlyForCSV)
+	}
+	// As in clusterctl, $$ is an escape throughout a file that has variables.
+	hasVariables := map[string]bool{}
+	for _, d := range documents {
+		if strings.Contains(d.text, "${") && (f.settings.Variables == nil || *f.settings.Variables) {
+			hasVariables[d.file] = true
+		}
+	}
+	var files plainFiles
+	for _, d := range documents {
+		if err := files.add(d, hasVariables[d.file] && strings.Contains(d.text, "$"), f.defaults()); err != nil {
+			return err
+		}
+	}
+	place := newPlacement(f.Name, f.settings.Namespace, files.objects)
+	f.Namespace = place.namespace
+
+	// A certificate is met in one piece, so if any part of it varies, all do.
+	certificatesVary := false
+	for i, object := range files.objects {
+		certificatesVary = certificatesVary || files.varies[i] && certs.Concerns(object)
+	}
+	var unpacked []manifest.Object
+	for i, object := range files.objects {
+		place.apply(object)
+		if err := f.record(object, files.origins[i]); err != nil {
+			return err
+		}
+		switch {
+		case files.varies[i]:
+		case certificatesVary && certs.Concerns(object):
+			unpacked = append(unpacked, object)
+		default:
+			f.Fixed = append(f.Fixed, object)
+		}
+	}
+	if len(files.templates) > 0 {
+		f.Variables = survey(files.templates)
+		f.Build = func(values recipe.Values) recipe.Output { return build(files.templates, unpacked, place, values) }
+	}
+	return nil
+}
+
+func (p *plainFiles) add(d document, expand bool, defaults map[string]api.SecretValue) error {
+	read, t := d.objects, template{origin: d}
+	if expand {
+		var err error
+		if t.Template, err = variables.Parse(d.text); err != nil {
+			return d.fail(err)
+		}
+		read = func() ([]manifest.Object, error) { return t.sample(defaults) }
+	}
+	objects, err := read()
+	varies := expand && t.Varies() && len(objects) > 0
+	if varies {
+		p.templates = append(p.templates, t)
+	}
+	for _, object := range objects {
+		p.objects, p.origins, p.varies = append(p.objects, object), append(p.origins, d), append(p.varies, varies)
+	}
+	return err
+}
+
+// sample expands the template with its defaults, to check it and to see what it holds.
+func (t template) sample(defaults map[string]api.SecretValue) ([]manifest.Object, error) {
+	var out recipe.Output
+	expanded, err := t.Expand(recipe.Values{Given: defaults, Sample: true}, &out)
+	if err != nil {
+		return nil, t.origin.fail(err)
+	}
+	if len(out.Problems) > 0 {
+		return nil, t.origin.fail(fmt.Errorf("the default of %s %s", out.Problems[0].Variable, out.Problems[0].Detail))
+	}
+	return t.origin.decode(expanded.Fields)
+}
+
+func survey(templates []template) []recipe.Variable {
+	parsed := make([]*variables.Template, len(templates))
+	for i, t := range templates {
+		parsed[i] = t.Template
+	}
+	found := variables.Survey(parsed)
+	for i, t := range templates {
+		templates[i].confidential = slices.ContainsFunc(found, func(v recipe.Variable) bool { return v.Secret && t.Uses(v.Name) })
+	}
+	return found
+}
+
+func build(templates []template, unpacked []manifest.Object, place placement, values recipe.Values) recipe.Output {
+	out := recipe.Output{Objects: slices.Clone(unpacked)}
+	for _, t := range templates {
+		expanded, err := t.Expand(values, &out)
+		if err == nil && expanded.Fields == nil {
+			continue
+		}
+		var object manifest.Object
+		if err == nil {
+			object, err = kinds.Decode(expanded.Fields)
+		}
+		if err != nil {
+			t.refuse(values, &out, err)
+			continue
+		}
+		place.apply(object)
+		if t.confidential && kinds.Of(object).Kind != "Secret" {
+			out.Confidential = append(out.Confidential, object)
+		} else {
+			out.Objects = append(out.Objects, object)
+		}
+		for _, key := range expanded.Referenced {
+			out.FillSecret(object, key.Key, key.From, key.InBase64)
+		}
+	}
+	return out
+}
+
+// refuse reports a document that was sound with its defaults, and is not with these values.
+func (t template) refuse(values recipe.Values, out *recipe.Output, err error) {
+	if t.confidential {
+		err = errors.New("the reason is withheld, since it could quote a secret")
+	}
+	given := slices.DeleteFunc(slices.Sorted(maps.Keys(values.Given)), func(name string) bool { return !t.Uses(name) })
+	out.Refuse("", "%s cannot be read with the values of %s: %v", t.origin, strings.Join(given, ", "), err)
+}
+
+func (f *Folder) defaults() map[string]api.SecretValue {
+	defaults := make(map[string]api.SecretValue, len(f.settings.Defaults))
+	for name, value := range f.settings.Defaults {
+		defaults[name] = api.SecretValue{Value: value}
+	}
+	return defaults
+}
+
+// applyDefaults puts addon.yaml's defaults in place of the files' own.
+func (f *Folder) applyDefaults() error {
+	defaults := f.defaults()
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		i := slices.IndexFunc(f.Variables, func(v recipe.Variable) bool { return v.Name == name })
+		if i < 0 {
+			return fmt.Errorf("%s: defaults.%s: is no variable of the add-on; %s", f.SettingsPath(), name, api.Suggest(name, f.VariableNames()))
+		}
+		f.Variables[i].Default, f.Variables[i].Required = cmp.Or(defaults[name].Value, f.Variables[i].Default), false
+	}
+	if build := f.Build; len(defaults) > 0 {
+		f.Build = func(values recipe.Values) recipe.Output {
+			all := maps.Clone(defaults)
+			for name, value := range values.Given {
+				if _, hasDefault := all[name]; !hasDefault || !value.IsZero() {
+					all[name] = value
+				}
+			}
+			values.Given = all
+			return build(values)
+		}
+	}
+	return nil
+}
