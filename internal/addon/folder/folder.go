@@ -3,7 +3,6 @@ package folder
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -124,5 +123,3 @@ func (f *Folder) record(object manifest.Object, origin document) error {
 	f.origins[ref] = origin
 	return nil
 }
-
-var errOnlyForCSV = errors.New("watchNamespaces applies only to a ClusterServiceVersion")

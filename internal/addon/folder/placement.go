@@ -34,16 +34,29 @@ func newPlacement(name, chosen string, objects []manifest.Object) placement {
 			homes = append(homes, cmp.Or(object.GetNamespace(), accountNamespace(objects, pod.ServiceAccountName)))
 		}
 	}
-	// Files that agree on a namespace for their workloads do not run in any other.
+	// home is where the files themselves put their workloads, if they agree.
 	var home string
 	if slices.Sort(homes); len(slices.Compact(homes)) == 1 && !strings.Contains(homes[0], "${") {
 		home = homes[0]
 	}
-	p.namespace = cmp.Or(chosen, home, name)
+	unplaced := slices.DeleteFunc(slices.Clone(objects), func(object manifest.Object) bool {
+		return object.GetNamespace() != "" || p.isClusterScoped(object)
+	})
+	// A workload cannot run outside its service account's namespace.
+	followsAccount := slices.ContainsFunc(unplaced, func(object manifest.Object) bool { return kinds.Pod(object) != nil })
+	if len(unplaced) == 0 || followsAccount {
+		name = cmp.Or(home, name)
+	}
+	p.namespace = cmp.Or(chosen, name)
 	if chosen != "" && !kinds.IsSystemNamespace(home) {
 		p.replaced = home
 	}
 	return p
+}
+
+func (p placement) isClusterScoped(object manifest.Object) bool {
+	clusterScoped, own := p.clusterScoped[kinds.Of(object)]
+	return clusterScoped || !own && kinds.IsClusterScoped(kinds.Of(object))
 }
 
 func accountNamespace(objects []manifest.Object, account string) string {
@@ -63,14 +76,12 @@ func (p placement) moved(namespace string) string {
 }
 
 func (p placement) apply(object manifest.Object) {
-	kind := kinds.Of(object)
-	clusterScoped, own := p.clusterScoped[kind]
-	if clusterScoped || !own && kinds.IsClusterScoped(kind) {
+	if p.isClusterScoped(object) {
 		object.SetNamespace("")
 	} else {
 		object.SetNamespace(p.moved(object.GetNamespace()))
 	}
-	if kind == (schema.GroupKind{Kind: "Namespace"}) {
+	if kinds.Of(object) == (schema.GroupKind{Kind: "Namespace"}) {
 		object.SetName(p.moved(object.GetName()))
 	}
 	if annotations := object.GetAnnotations(); annotations[certs.InjectAnnotation] != "" {

@@ -36,7 +36,7 @@ type plainFiles struct {
 // readPlain reads plain YAML, with or without clusterctl's variables.
 func (f *Folder) readPlain(documents []document) error {
 	if len(f.settings.WatchNamespaces) > 0 {
-		return fmt.Errorf("%s: %w", f.SettingsPath(), errOnlyForCSV)
+		return fmt.Errorf("%s: watchNamespaces: applies only to a ClusterServiceVersion", f.SettingsPath())
 	}
 	// As in clusterctl, $$ is an escape throughout a file that has variables.
 	hasVariables := map[string]bool{}

@@ -1,0 +1,103 @@
+package addon
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/planewright/planewright/internal/addon/certs"
+	"github.com/planewright/planewright/internal/controlplane"
+	"github.com/planewright/planewright/internal/guest"
+	"github.com/planewright/planewright/internal/manifest"
+	"github.com/planewright/planewright/internal/pki"
+)
+
+// BundleName is an add-on's name among the guest's bundles, and so in a cluster's status.
+func BundleName(addon string) string { return "addon-" + addon }
+
+// guestForm is an add-on's fixed objects as a hosted guest gets them.
+type guestForm struct {
+	// parcel holds those that no spec changes, and keys their identities, in its order.
+	parcel *guest.Parcel
+	keys   []key
+	// withImages are packed for each request, since mirrors change them.
+	withImages []manifest.Object
+	servings   []certs.Serving
+	fills      []guest.Fill
+	requires   []string
+}
+
+func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
+	var objects, constant []manifest.Object
+	objects, g.servings, g.fills = forKeeper(p.objects)
+	for _, object := range objects {
+		if len(imagesOf(object)) > 0 {
+			g.withImages = append(g.withImages, object)
+		} else {
+			constant = append(constant, object)
+		}
+	}
+	g.requires = p.sortedAPIs(e.foreignAPIs(p, slices.Clone(e.Requires), objects))
+	if g.parcel, err = guest.Pack(BundleName(e.Name), constant...); err != nil {
+		return err
+	}
+	for _, object := range g.parcel.Objects() {
+		g.keys = append(g.keys, keyOf(object))
+	}
+	return nil
+}
+
+// forKeeper fits objects to a hosted guest, changing none of them: the keeper
+// takes cert-manager's place, and no pod waits for a master node.
+func forKeeper(objects []manifest.Object) (fitted []manifest.Object, servings []certs.Serving, fills []guest.Fill) {
+	if slices.ContainsFunc(objects, certs.Concerns) {
+		fitted, servings = certs.Extract(objects)
+	} else {
+		fitted = slices.Clone(objects)
+	}
+	for i, object := range fitted {
+		fitted[i] = offMasters(object)
+	}
+	for _, serving := range servings {
+		secret := &corev1.Secret{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+			ObjectMeta: manifest.Meta(serving.Namespace, serving.Secret),
+			Type:       corev1.SecretTypeTLS,
+			Data:       map[string][]byte{controlplane.CertFile: {}, controlplane.KeyFile: {}},
+		}
+		// Some files bring an empty Secret for cert-manager to fill.
+		fitted = append(slices.DeleteFunc(fitted, func(object manifest.Object) bool { return keyOf(object) == keyOf(secret) }), secret)
+		fill := func(object manifest.Object, path []string, key string) {
+			fills = append(fills, guest.Fill{Object: manifest.RefOf(object), Path: path, From: guest.Source{Secret: needName(serving), Key: key}, Base64: true})
+		}
+		for _, key := range []string{controlplane.CAFile, controlplane.CertFile, controlplane.KeyFile} {
+			fill(secret, []string{"data", key}, key)
+		}
+		for _, truster := range serving.Trusters {
+			if path := certs.BundlePath(truster); path != nil {
+				fill(truster, path, controlplane.CAFile)
+			}
+		}
+	}
+	return fitted, servings, fills
+}
+
+// needName is the Secret in the control plane's namespace that the guest's is copied from.
+func needName(serving certs.Serving) string {
+	return "addon." + serving.Namespace + "." + serving.Secret
+}
+
+func need(serving certs.Serving, domain string) pki.Need {
+	const longestCommonName = 64
+	hosts := serving.Hosts(domain)
+	name := hosts[0]
+	if len(name) > longestCommonName {
+		name = serving.Services[0]
+	}
+	return pki.Need{
+		Name:  needName(serving),
+		Trust: map[string][]pki.Authority{controlplane.CAFile: {pki.ServiceCA}},
+		Pairs: controlplane.TLSPair(pki.Leaf{Signer: pki.ServiceCA, Name: name, Hosts: hosts, Reloaded: true}),
+	}
+}
