@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"net/http"
+	"time"
 )
 
 // Problem is the body of every error answer, as in RFC 9457.
@@ -19,6 +20,8 @@ type Problem struct {
 	Errors Faults `json:"errors,omitempty"`
 	// Finds the call in the audit log.
 	RequestID string `json:"requestID,omitempty"`
+	// RetryAfter travels as the Retry-After header.
+	RetryAfter time.Duration `json:"-"`
 }
 
 // ProblemType is a stable name for a kind of problem. As an error, it matches
@@ -55,6 +58,8 @@ const (
 	ProblemInternal ProblemType = "urn:planewright:problem:internal"
 	// The management cluster, the guest or a registry failed.
 	ProblemUpstream ProblemType = "urn:planewright:problem:upstream"
+	// The management cluster or the guest is down or throttling. Try again after Retry-After.
+	ProblemUnavailable ProblemType = "urn:planewright:problem:unavailable"
 	// The service was started without a management cluster.
 	ProblemNoManagementCluster ProblemType = "urn:planewright:problem:no-management-cluster"
 	// The management cluster, the guest or a registry took too long.
@@ -97,6 +102,8 @@ func (t ProblemType) meaning() (status int, title string) {
 		return http.StatusTooManyRequests, "Service overloaded"
 	case ProblemUpstream:
 		return http.StatusBadGateway, "Upstream failure"
+	case ProblemUnavailable:
+		return http.StatusServiceUnavailable, "Upstream unavailable"
 	case ProblemNoManagementCluster:
 		return http.StatusServiceUnavailable, "No management cluster"
 	case ProblemTimeout:

@@ -7,6 +7,8 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/api/imagename"
+	"github.com/planewright/planewright/internal/addon"
+	"github.com/planewright/planewright/internal/release"
 	"github.com/planewright/planewright/internal/render"
 	"github.com/planewright/planewright/internal/server"
 )
@@ -26,14 +28,24 @@ func (o *rendererOptions) register(command *cobra.Command) {
 	flags.StringVar(&o.pullSecret, "pull-secret", "", "Docker config `file` for reading OpenShift release images")
 }
 
-func (o *rendererOptions) renderer() (*render.Renderer, error) {
+// renderer reads release images from the given registries only.
+func (o *rendererOptions) renderer(registries release.Options) (*render.Renderer, error) {
 	if o.namespacePrefix == "" || len(api.ValidateID(o.namespacePrefix+"a", "")) > 0 {
 		return nil, fmt.Errorf("--namespace-prefix: %q cannot begin a namespace's name; use lower-case letters, digits and -", o.namespacePrefix)
 	}
 	if !imagename.IsValid(o.image) {
 		return nil, fmt.Errorf("--image: %q is not the name of an image", o.image)
 	}
-	return &render.Renderer{NamespacePrefix: o.namespacePrefix, Image: o.image}, nil
+	catalog, err := addon.Load(o.catalog)
+	if err != nil {
+		return nil, fmt.Errorf("--catalog: %w", err)
+	}
+	registries.PullSecret = o.pullSecret
+	releases, err := release.NewReader(registries)
+	if err != nil {
+		return nil, err
+	}
+	return &render.Renderer{NamespacePrefix: o.namespacePrefix, Image: o.image, Catalog: catalog, Releases: releases}, nil
 }
 
 // parseGateway reads --pushgateway, and returns nil if it is not given.

@@ -12,6 +12,7 @@ import (
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/outputdir"
+	"github.com/planewright/planewright/internal/release"
 	"github.com/planewright/planewright/internal/render"
 )
 
@@ -38,6 +39,7 @@ func renderCommand() *cobra.Command {
 	flags.StringVar(&o.request.ID, "id", "", "the cluster's `id`; a toolkit file has its own")
 	flags.StringVar(&o.config, "config", "", "`file` with the spec, or - for standard input")
 	flags.StringVar(&o.from, "from", "", "`roks` if the file is the ROKS toolkit's")
+	flags.BoolVar(&o.request.IncludeRegistry, "include-registry", false, "with --from roks, add the image registry's configuration, as the toolkit does")
 	flags.StringVar(&o.target, "target", "management", "`guest` for the guest's objects, unwrapped")
 	flags.StringVarP(&o.output, "output", "o", "yaml", "`json` for a v1 List")
 	flags.StringVar(&o.outputDir, "output-dir", "", "`directory` to write one file for each object to, with a kustomization")
@@ -53,6 +55,8 @@ func (o *renderOptions) check() error {
 		return errors.New("--config: name the file with the spec, or - for standard input")
 	case o.from != "" && !o.request.FromROKS:
 		return errors.New("--from: the only choice is roks")
+	case o.request.IncludeRegistry && !o.request.FromROKS:
+		return errors.New("--include-registry needs --from roks")
 	case o.target != "management" && o.target != "guest":
 		return errors.New("--target: the choices are management and guest")
 	case o.output != "yaml" && o.output != "json":
@@ -84,9 +88,12 @@ func (o *renderOptions) run(command *cobra.Command) error {
 }
 
 func (o *renderOptions) render(command *cobra.Command) (manifest.Set, error) {
-	renderer, err := o.renderer()
+	renderer, err := o.renderer(release.Options{AnyHost: true})
 	if err != nil {
 		return nil, err
+	}
+	for _, problem := range renderer.Catalog.Problems() {
+		command.PrintErrln("warning:", problem)
 	}
 	if o.request.Body, err = readConfig(command, o.config); err != nil {
 		return nil, err
@@ -131,7 +138,7 @@ func readConfig(command *cobra.Command, path string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close() //nolint:errcheck // only read
+		defer file.Close()
 		source = file
 	}
 	return io.ReadAll(io.LimitReader(source, api.MaxBodyBytes+1))

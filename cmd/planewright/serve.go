@@ -11,11 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/planewright/planewright/internal/release"
 	"github.com/planewright/planewright/internal/server"
 )
 
 type serveOptions struct {
 	rendererOptions
+	management          managementOptions
 	listen, probeListen string
 	pushgateway         string
 	releaseRegistries   []string
@@ -34,6 +36,7 @@ func serveCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
 	o.register(command)
+	o.management.register(command)
 	flags := command.Flags()
 	flags.StringVar(&o.listen, "listen", "127.0.0.1:8080", "`address` of the API")
 	flags.StringVar(&o.probeListen, "probe-listen", "", "`address` of /healthz and /readyz (default none)")
@@ -61,7 +64,13 @@ func (o *serveOptions) run(command *cobra.Command) (err error) {
 	if o.server.MaxRenders < 1 || o.server.MaxOperations < 1 || o.process.Push.Interval <= 0 {
 		return errors.New("--max-renders, --max-operations and --push-interval must be more than zero")
 	}
-	if o.server.Renderer, err = o.renderer(); err != nil {
+	if o.server.Renderer, err = o.renderer(release.Options{Hosts: o.releaseRegistries}); err != nil {
+		return err
+	}
+	for _, problem := range o.server.Renderer.Catalog.Problems() {
+		log.Warn("an add-on of the catalog cannot be used", "error", problem)
+	}
+	if o.server.Fleet, err = o.management.connect(command, o.server.Renderer); err != nil {
 		return err
 	}
 	if err := o.preparePush(); err != nil {

@@ -109,7 +109,7 @@ func replace(dir string, files []file) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(aside) //nolint:errcheck // empty unless another error is being returned
+	defer os.RemoveAll(aside)
 	for _, file := range files {
 		if err := os.WriteFile(filepath.Join(aside, file.name), file.content, file.mode); err != nil {
 			return err

@@ -3,6 +3,7 @@ package server
 import (
 	"log/slog"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -20,7 +21,7 @@ func (s *Server) record(c *call) {
 		slog.String("requestID", c.requestID),
 		slog.String("route", c.route.Name),
 		slog.String("method", shorten(c.request.Method, longest)),
-		slog.String("path", shorten(c.request.URL.EscapedPath(), longest)),
+		slog.String("path", shorten(withoutToken(c.request.URL.EscapedPath()), longest)),
 		slog.Int("status", c.status),
 		slog.Float64("seconds", elapsed.Seconds()),
 	)
@@ -39,4 +40,15 @@ func (s *Server) record(c *call) {
 	if err := s.Audit.Handler().Handle(c.context(), line); err != nil {
 		s.Log.Error("write the audit line", "requestID", c.requestID, "error", err)
 	}
+}
+
+// withoutToken cuts the secret half from a whole join token, ID.SECRET, that
+// a caller put where its id belongs.
+func withoutToken(path string) string {
+	const route = "/join-token/"
+	if front, token, found := strings.Cut(path, route); found {
+		id, _, _ := strings.Cut(token, ".")
+		return front + route + id
+	}
+	return path
 }

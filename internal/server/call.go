@@ -47,6 +47,8 @@ type call struct {
 	place, largeBodyPlace place
 
 	status int
+	// stream is set once progress is being streamed, and the status has gone out.
+	stream *stream
 	// facts are what the handler adds to the audit line.
 	facts []slog.Attr
 }
@@ -72,6 +74,12 @@ func isRequestID(text string) bool {
 func (c *call) context() context.Context { return c.request.Context() }
 
 func (c *call) header() http.Header { return c.writer.Header() }
+
+func (c *call) setETag(etag string) {
+	if etag != "" {
+		c.header().Set("Etag", etag)
+	}
+}
 
 func (c *call) note(facts ...slog.Attr) { c.facts = append(c.facts, facts...) }
 
@@ -117,6 +125,7 @@ func digest(data []byte) string {
 
 // prefers returns the media type that the caller likes best, by default the first.
 func (c *call) prefers(offers ...string) string {
+	c.header().Set("Vary", "Accept")
 	if chosen := goautoneg.Negotiate(strings.ToLower(c.request.Header.Get("Accept")), offers); chosen != "" {
 		return chosen
 	}
@@ -126,19 +135,15 @@ func (c *call) prefers(offers ...string) string {
 // warn sends warnings as Kubernetes does. They may quote the request, so they
 // are escaped, and kept within what proxies allow for headers.
 func (c *call) warn(warnings []string) {
-	const most, longest = 16, 200
+	const longest = 400
+	room := 3 << 10
 	for i, warning := range warnings {
-		if i == most {
-			c.header().Add("Warning", `299 - "and `+strconv.Itoa(len(warnings)-most)+` more"`)
+		value := "299 - " + strconv.QuoteToASCII(shorten(oneLine(warning), longest))
+		if room -= len("Warning: \r\n") + len(value); room < 0 {
+			c.header().Add("Warning", `299 - "and `+strconv.Itoa(len(warnings)-i)+` more"`)
 			return
 		}
-		printable := strings.Map(func(r rune) rune {
-			if r < ' ' || r > '~' {
-				return '?'
-			}
-			return r
-		}, warning)
-		c.header().Add("Warning", "299 - "+strconv.Quote(shorten(printable, longest)))
+		c.header().Add("Warning", value)
 	}
 }
 
@@ -157,6 +162,9 @@ func (c *call) send(status int, mediaType string, body []byte) {
 
 func (c *call) begin(status int, mediaType string) {
 	c.status = status
+	if mediaType == typeText {
+		mediaType += "; charset=utf-8"
+	}
 	c.header().Set("Content-Type", mediaType)
 	c.writer.WriteHeader(status)
 }

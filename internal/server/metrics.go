@@ -7,6 +7,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/planewright/planewright/internal/release"
 )
 
 // metrics has no label whose value a caller chooses.
@@ -21,12 +23,18 @@ type metrics struct {
 	applyDuration   *prometheus.HistogramVec
 	objectsChanged  *prometheus.CounterVec
 	pushFailures    prometheus.Counter
+
+	// These are vectors so that they are absent, not zero, until they are known.
+	clusters, earliestExpiry, surveyed *prometheus.GaugeVec
 }
 
 func newMetrics(options Options) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	own := promauto.With(prometheus.WrapRegistererWithPrefix("planewright_", registry))
+	if options.Renderer.Releases != nil {
+		observeReleases(own, options.Renderer.Releases)
+	}
 	return &metrics{
 		registry: registry,
 		handler:  promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
@@ -54,7 +62,28 @@ func newMetrics(options Options) *metrics {
 		pushFailures: own.NewCounter(prometheus.CounterOpts{
 			Name: "push_failures_total", Help: "Pushes to the Pushgateway that failed.",
 		}),
+		clusters: own.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "clusters", Help: "Clusters in the management cluster, by state. Every replica reports them all.",
+		}, []string{"state"}),
+		earliestExpiry: own.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "certificate_earliest_expiry_timestamp_seconds", Help: "When the first certificate of any cluster expires.",
+		}, nil),
+		surveyed: own.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "fleet_survey_timestamp_seconds", Help: "When the clusters were last counted.",
+		}, nil),
 	}
+}
+
+func observeReleases(own promauto.Factory, reader *release.Reader) {
+	own.NewCounterFunc(prometheus.CounterOpts{
+		Name: "release_cache_hits_total", Help: "Release images that were already known.",
+	}, func() float64 { return float64(reader.Stats().Hits) })
+	own.NewCounterFunc(prometheus.CounterOpts{
+		Name: "release_cache_misses_total", Help: "Release images that had to be fetched.",
+	}, func() float64 { return float64(reader.Stats().Misses) })
+	own.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "release_cache_entries", Help: "Release images in the cache.",
+	}, func() float64 { return float64(reader.Stats().Entries) })
 }
 
 func (s *Server) getMetrics(c *call) error {

@@ -54,7 +54,9 @@ func (p *place) take(ctx context.Context, in *pool) error {
 		select {
 		case in.places <- struct{}{}:
 		case <-time.After(queueTime):
-			return api.ProblemOverloaded.New("too many " + in.name + " calls are under way; nothing was done")
+			problem := api.ProblemOverloaded.New("too many " + in.name + " calls are under way; nothing was done")
+			problem.RetryAfter = queueTime
+			return problem
 		case <-ctx.Done():
 			return ctx.Err()
 		}

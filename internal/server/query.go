@@ -4,6 +4,8 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/planewright/planewright/api"
 )
@@ -34,6 +36,9 @@ func (c *call) parseQuery() error {
 			faults = append(faults, api.Fault{Field: shorten(name, 64), Detail: detail})
 		}
 	}
+	if c.flag("includeRegistry") && !query.Has("from") {
+		faults = append(faults, api.Fault{Field: "includeRegistry", Detail: "needs from=roks"})
+	}
 	return badQuery(faults...)
 }
 
@@ -54,8 +59,26 @@ func checkParameter(name, value string) string {
 		return oneOf(value, "management", "guest")
 	case "from":
 		return oneOf(value, "roks")
+	case "resume", "includeRegistry":
+		return oneOf(value, "true", "false")
+	case "revision", "limit":
+		if number, err := strconv.Atoi(value); err != nil || number < 1 {
+			return "must be a whole number from 1"
+		}
+	case "wait":
+		if wait, err := time.ParseDuration(value); err != nil || wait < 0 || wait > time.Hour {
+			return "must be a duration up to 1h, such as 90s or 5m"
+		}
 	}
 	return ""
+}
+
+func (c *call) flag(name string) bool { return c.query.Get(name) == "true" }
+
+// number is zero for a parameter that is absent.
+func (c *call) number(name string) int {
+	number, _ := strconv.Atoi(c.query.Get(name))
+	return number
 }
 
 func oneOf(value string, choices ...string) string {

@@ -27,7 +27,9 @@ func (s *Server) renderCluster(c *call) error {
 // readCluster renders the spec in the call's body.
 func (s *Server) readCluster(c *call) (*render.Cluster, error) {
 	started := time.Now()
-	cluster, err := s.Renderer.Read(c.context(), render.Request{ID: c.id, Body: c.body, FromROKS: c.query.Has("from")})
+	cluster, err := s.Renderer.Read(c.context(), render.Request{
+		ID: c.id, Body: c.body, FromROKS: c.query.Has("from"), IncludeRegistry: c.flag("includeRegistry"),
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -40,15 +42,43 @@ func (s *Server) readCluster(c *call) (*render.Cluster, error) {
 	return cluster, nil
 }
 
+func (s *Server) listAddons(c *call) error {
+	return c.sendJSON(http.StatusOK, s.Renderer.Catalog.List())
+}
+
+func (s *Server) renderAddon(c *call) error {
+	rendered, err := s.Renderer.Catalog.Render(c.request.PathValue("name"), c.body)
+	if err != nil {
+		return err
+	}
+	c.warn(rendered.Warnings)
+	return c.sendSet(rendered.Objects)
+}
+
 var outputs = sync.Pool{New: func() any { return new([]byte) }}
 
 // sendSet answers with the set as YAML or as a JSON List. Its ETag is the
 // digest of those bytes, unless the handler has set a cluster's.
-func (c *call) sendSet(set manifest.Set) (err error) {
+func (c *call) sendSet(set manifest.Set) error {
 	mediaType, encode := typeYAML, set.AppendYAML
 	if c.prefers(typeYAML, typeJSON) == typeJSON {
 		mediaType, encode = typeJSON, set.AppendList
 	}
+	return c.withOutput(encode, func(output []byte, sum string) {
+		if c.header().Get("Etag") == "" {
+			c.setETag(`"` + sum + `"`)
+		}
+		c.send(http.StatusOK, mediaType, output)
+	})
+}
+
+// noteOutput gives the audit line of an apply the digest that a render of the same spec has.
+func (c *call) noteOutput(set manifest.Set) error {
+	return c.withOutput(set.AppendYAML, func([]byte, string) {})
+}
+
+// withOutput lends out an encoding, and records its digest.
+func (c *call) withOutput(encode func([]byte) ([]byte, error), use func(output []byte, sum string)) (err error) {
 	output := outputs.Get().(*[]byte)
 	defer outputs.Put(output)
 	if *output, err = encode((*output)[:0]); err != nil {
@@ -56,10 +86,6 @@ func (c *call) sendSet(set manifest.Set) (err error) {
 	}
 	sum := digest(*output)
 	c.note(slog.String("outputDigest", sum))
-	if c.header().Get("Etag") == "" {
-		c.header().Set("Etag", `"`+sum+`"`)
-	}
-	c.header().Set("Vary", "Accept")
-	c.send(http.StatusOK, mediaType, *output)
+	use(*output, sum)
 	return nil
 }

@@ -35,6 +35,9 @@ func (s *Server) screen(c *call) error {
 			"send it through kube-rbac-proxy, started with --auth-header-fields-enabled")
 	case !isPlainPath(r.URL):
 		return api.ProblemBadRequest.New("the path must not hold percent-encoding, //, or . or .. as a segment")
+	case slices.Contains(r.Header["If-Match"], ""), slices.Contains(r.Header["If-None-Match"], ""):
+		// An unset variable in a script must not turn a guarded write into an unguarded one.
+		return api.ProblemBadRequest.New("the If-Match or If-None-Match header is empty")
 	case c.route.Path == "":
 		return nil
 	}

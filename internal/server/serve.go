@@ -32,11 +32,14 @@ func (s *Server) Serve(ctx context.Context, process Process) error {
 	if process.Push.Gateway != nil {
 		background.Go(func() { s.pushMetrics(s.stopping, process.Push) })
 	}
+	if s.Fleet != nil {
+		background.Go(func() { s.surveyFleet(s.stopping) })
+	}
 
 	failed := make(chan error, 2)
 	calls, probes := s.httpServer(s), s.httpServer(s.probes())
-	defer calls.Close()  //nolint:errcheck // only cuts off what Shutdown gave up on
-	defer probes.Close() //nolint:errcheck // nothing is left to protect
+	defer calls.Close()
+	defer probes.Close()
 	go func() { failed <- calls.Serve(process.API) }()
 	if process.Probes != nil {
 		go func() { failed <- probes.Serve(process.Probes) }()

@@ -12,12 +12,15 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/planewright/planewright/internal/fleet"
 	"github.com/planewright/planewright/internal/render"
 )
 
 // Options configure a Server. Only Renderer is required.
 type Options struct {
 	Renderer *render.Renderer
+	// Fleet is nil without a management cluster.
+	Fleet *fleet.Fleet
 	// BehindProxy takes the caller from kube-rbac-proxy's headers, and refuses a request without them.
 	BehindProxy bool
 	// AllowedHosts are names that a request on loopback may have as its Host, besides localhost.
@@ -55,7 +58,7 @@ func New(options Options) *Server {
 	s := &Server{Options: options, mux: chi.NewMux(), metrics: newMetrics(options)}
 	s.stopping, s.stop = context.WithCancel(context.Background())
 	s.pools = newPools(options, s.metrics.inFlight)
-	for _, route := range s.routes() {
+	for _, route := range s.Routes() {
 		s.mux.Method(route.Method, route.Path, s.handler(route))
 	}
 	unrouted := s.handler(Route{Name: "none", handle: s.refuseUnrouted})
