@@ -43,8 +43,8 @@ func Literal(text string) string {
 	return strings.ReplaceAll(text, "$", "$$")
 }
 
-// flagName is the name in an argument. Kubernetes' programs take _ for -.
-func flagName(arg string) string {
+// FlagName is the name in an argument. Kubernetes' programs take _ for -.
+func FlagName(arg string) string {
 	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 	return strings.ReplaceAll(name, "_", "-")
 }
@@ -53,7 +53,7 @@ func flagName(arg string) string {
 func (p *Plane) arguments(c Container, extra []string, path *field.Path) []string {
 	replaced := make(map[string]bool, len(extra))
 	for i, arg := range extra {
-		name := flagName(arg)
+		name := FlagName(arg)
 		replaced[name] = true
 		if c.protects(name) {
 			p.Faults.Add(path.Child("extraArgs").Index(i), "--%s cannot be set: the control plane's wiring or security depends on it", name)
@@ -74,5 +74,5 @@ func (p *Plane) arguments(c Container, extra []string, path *field.Path) []strin
 func (c Container) protects(name string) bool {
 	return slices.Contains(c.Reserved, name) ||
 		slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == name && f.kind == wired }) ||
-		slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && flagName(arg) == name })
+		slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && FlagName(arg) == name })
 }
