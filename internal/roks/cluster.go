@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/planewright/planewright/api"
 )
 
@@ -38,11 +36,7 @@ func (c *Conversion) convertCluster() {
 		Etcd:        api.Etcd{External: &api.ExternalEtcd{Endpoints: []string{"https://" + net.JoinHostPort(f.EtcdClientName, "2379")}}},
 		PKI:         api.ExternalPKI,
 		RestartDate: f.RestartDate,
-		Placement: api.Placement{
-			PriorityClassName: f.MasterPriorityClass,
-			Dedicated:         true,
-			Tolerations:       []corev1.Toleration{{Key: "multi-az-worker", Operator: corev1.TolerationOpEqual, Value: "true", Effect: corev1.TaintEffectNoSchedule}},
-		},
+		Placement:   api.Placement{PriorityClassName: f.MasterPriorityClass, Dedicated: true},
 	}
 	if f.Replicas != nil {
 		c.Spec.Replicas = *f.Replicas
