@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/kube"
@@ -112,17 +111,20 @@ func (c *courier) connect(ctx context.Context, secret string) error {
 	if err != nil || c.client != nil && bytes.Equal(kubeconfig, c.kubeconfig) {
 		return err
 	}
-	config, err := clientcmd.RESTConfigFromKubeConfig(kubeconfig)
+	config, err := kube.GuestConfig(kubeconfig, c.Namespace)
 	if err != nil {
-		// The parser's own error could quote the key.
-		return fmt.Errorf("%s is not a usable kubeconfig", from)
+		return fmt.Errorf("read %s: %w", from, err)
 	}
 	// The guest is next door, whatever proxy the environment names.
 	config.Proxy = func(*http.Request) (*url.URL, error) { return nil, nil }
-	if c.client, err = kube.New(config); err != nil {
-		return err
+	client, err := kube.New(config)
+	if err != nil {
+		return fmt.Errorf("read %s: %w", from, err)
 	}
-	c.kubeconfig = kubeconfig
+	if c.client != nil {
+		c.client.Close()
+	}
+	c.client, c.kubeconfig = client, kubeconfig
 	return nil
 }
 

@@ -189,7 +189,7 @@ func TestAnUnreachableGuestIsReported(t *testing.T) {
 	secret := f.secret(guestKubeconfig)
 	reachable := secret.Data[layout.KubeconfigKey]
 	secret.ResourceVersion = ""
-	secret.Data[layout.KubeconfigKey] = []byte(strings.Replace(string(reachable), testenv.Guest(t).Config.Host, "https://"+testenv.FreeAddress(t), 1))
+	secret.Data[layout.KubeconfigKey] = []byte(strings.Replace(string(reachable), strings.TrimSuffix(testenv.Guest(t).Config.Host, "/"), "https://"+testenv.FreeAddress(t), 1))
 	put(t, f.management, secret)
 	f.awaitProblem("the guest's API server is not ready")
 	secret.Data[layout.KubeconfigKey] = reachable

@@ -113,7 +113,7 @@ func TestCase8ANewHostReissuesOneLeafOnce(t *testing.T) {
 	assert.Equal(t, strings.Replace(string(admin), "a.example", "b.example", 1), string(f.secret(layout.AdminKubeconfig).Data[layout.KubeconfigKey]),
 		"same CA and same client certificate")
 	f.awaitTouched("api")
-	assert.Empty(t, f.rolled(t), "the API server reloads its serving certificate")
+	assert.Equal(t, []string{layout.APIServer}, f.rolled(t), "its konnectivity server reads the certificate only once")
 
 	f.apply()
 	f.idle()
