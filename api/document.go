@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -95,8 +94,6 @@ func parseYAML(body []byte) (*yaml.Node, error) {
 	}
 }
 
-var tabIndent = regexp.MustCompile(`(?m)^ *\t`)
-
 func syntaxError(body []byte, err error) error {
 	reason := strings.TrimPrefix(err.Error(), "yaml: ")
 	hint := mangledHint(body)
@@ -106,8 +103,12 @@ func syntaxError(body []byte, err error) error {
 		reason = "a value starts with * but names no anchor; put it in quotes"
 	case strings.Contains(reason, "UTF-8"), strings.Contains(reason, "control characters"):
 		hint = "; save the file as UTF-8"
-	case tabIndent.Match(body):
+	case bytes.Contains(body, []byte("\n\t")), bytes.Contains(body, []byte("  \t")):
 		hint = "; YAML is indented with spaces, not tabs"
+	case bytes.Contains(body, []byte("\u00a0")):
+		hint = "; it has no-break spaces, as text copied from a web page does: replace them with plain spaces"
+	case bytes.Contains(body, []byte("```")):
+		hint = "; remove the ``` lines around it"
 	}
 	return unreadable("the document is neither JSON nor YAML: %s%s", reason, hint)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -43,7 +44,7 @@ func (c *Cluster) Validate() Faults {
 		faults.Add(field.NewPath("certificateLifetime"), "must be from 2m to 43800h")
 	}
 	c.Placement.validate(&faults, field.NewPath("placement"))
-	if c.RestartDate != "" && !isTime(c.RestartDate) {
+	if c.RestartDate != "" && !c.isRestartDate(c.RestartDate) {
 		faults.Add(field.NewPath("restartDate"), "must be a time such as 2027-01-04T10:00:00Z, or a date such as 2027-01-04")
 	}
 	c.Images.validate(&faults, field.NewPath("images"))
@@ -87,8 +88,14 @@ func ValidateSecrets(body any) Faults {
 	return faults
 }
 
-func isTime(text string) bool {
-	return slices.ContainsFunc([]string{time.RFC3339, time.DateOnly, time.DateTime}, func(layout string) bool {
+func (c *Cluster) isRestartDate(text string) bool {
+	if c.AdoptsToolkit() {
+		// The toolkit takes any text, and another spelling would restart every pod.
+		return len(text) <= 64 && !strings.ContainsFunc(text, func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :+./_-", r)
+		})
+	}
+	return slices.ContainsFunc([]string{time.RFC3339, "2006-01-02T15:04:05Z0700", time.DateOnly, time.DateTime}, func(layout string) bool {
 		_, err := time.Parse(layout, text)
 		return err == nil
 	})

@@ -1,0 +1,63 @@
+//go:build bench
+
+package peers
+
+import (
+	"bytes"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"runtime"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
+
+	"github.com/planewright/planewright/internal/render"
+	"github.com/planewright/planewright/internal/server"
+)
+
+// perCall is the mean over a tenth of a second, which includes the work's share of garbage collection.
+func perCall(work func()) time.Duration {
+	runtime.GC()
+	calls, start := 0, time.Now()
+	for ; time.Since(start) < 100*time.Millisecond; calls++ {
+		work()
+	}
+	return time.Since(start) / time.Duration(calls)
+}
+
+// TestRequestBesideYAML times the service's whole handler, audit line and ETag
+// included, against marshalling the finished objects and nothing else.
+func TestRequestBesideYAML(t *testing.T) {
+	handler := server.New(server.Options{Renderer: new(render.Renderer), Audit: slog.New(slog.NewJSONHandler(io.Discard, nil))})
+	for _, e := range examples(t) {
+		var answer bytes.Buffer
+		id := 0
+		request := func() {
+			id++
+			answer.Reset()
+			recorder := &httptest.ResponseRecorder{Body: &answer}
+			path := "http://localhost/clusters/bench" + strconv.Itoa(id) + "/manifests"
+			handler.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodPost, path, bytes.NewReader(e.body)))
+			if recorder.Code != http.StatusOK {
+				t.Fatal(answer.String())
+			}
+		}
+		marshal := func() {
+			for _, object := range e.set {
+				_, err := yaml.Marshal(object)
+				require.NoError(t, err)
+			}
+		}
+		var ours, peer []time.Duration
+		for range 11 {
+			ours, peer = append(ours, perCall(request)), append(peer, perCall(marshal))
+		}
+		t.Logf("%-15s %3d objects %4d KB   request %5d µs   sigs.k8s.io/yaml %6d µs   1/%.1f (target 1/10)", e.name, len(e.set), answer.Len()/1000,
+			median(ours).Microseconds(), median(peer).Microseconds(), float64(median(peer))/float64(median(ours)))
+	}
+}
