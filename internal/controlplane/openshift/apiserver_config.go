@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/layout"
 )
 
@@ -29,8 +30,7 @@ func (s *apiServerPod) addConfig(p *plane) {
 		"tls-sni-cert-key", "admission-control-config-file", "authorization-config", "etcd-servers-overrides",
 	}, maps.Keys(s.wired))
 	for _, arg := range p.Spec.Components[layout.APIServer].ExtraArgs {
-		name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-		delete(s.tunable, strings.ReplaceAll(name, "_", "-"))
+		delete(s.tunable, controlplane.FlagName(arg))
 	}
 	all := s.wired
 	maps.Copy(all, s.tunable)

@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/planewright/planewright/internal/controlplane"
 )
@@ -55,6 +56,14 @@ func outlast(seconds int) *corev1.Lifecycle {
 	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{
 		Exec: &corev1.ExecAction{Command: []string{"/bin/sh", "-c", "sleep " + strconv.Itoa(seconds)}},
 	}}
+}
+
+// patientProbe is for a sidecar whose health depends on a service outside the cluster.
+func patientProbe(scheme corev1.URIScheme, port int32, path string) *corev1.Probe {
+	return &corev1.Probe{
+		ProbeHandler:        corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: scheme, Port: intstr.FromInt32(port), Path: path}},
+		InitialDelaySeconds: 120, PeriodSeconds: 300, TimeoutSeconds: 160,
+	}
 }
 
 func number(value int32) string { return strconv.Itoa(int(value)) }

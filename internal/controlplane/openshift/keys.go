@@ -1,6 +1,8 @@
 package openshift
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/controlplane/rbac"
@@ -71,6 +73,15 @@ func pair(file string, leaf pki.Leaf) pki.Pair {
 // bundles is a ConfigMap of authorities.
 func bundles(name string, files trust) *pki.Need {
 	return &pki.Need{Name: name, Public: true, Trust: files}
+}
+
+// addSecret says where a secret field is to be found, and puts it there if it is a value.
+func (p *plane) addSecret(name, key string, secret api.SecretValue) api.SecretRef {
+	if secret.SecretRef != nil {
+		return *secret.SecretRef
+	}
+	p.Add(&corev1.Secret{ObjectMeta: manifest.Meta("", name), Data: map[string][]byte{key: []byte(secret.Value)}})
+	return api.SecretRef{Name: name, Key: key}
 }
 
 // issueForGuest declares what no pod mounts: the administrator's kubeconfig, and

@@ -2,11 +2,9 @@ package openshift
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/controlplane"
-	"github.com/planewright/planewright/internal/manifest"
 )
 
 // addKMS runs the Key Protect plug-in, which the API server reaches through a socket in /tmp.
@@ -60,21 +58,4 @@ func kmsVariables(p *plane) []corev1.EnvVar {
 		}}
 	}
 	return append(env, apiKey)
-}
-
-// addSecret says where a secret field is to be found, and puts it there if it is a value.
-func (p *plane) addSecret(name, key string, secret api.SecretValue) api.SecretRef {
-	if secret.SecretRef != nil {
-		return *secret.SecretRef
-	}
-	p.Add(&corev1.Secret{ObjectMeta: manifest.Meta("", name), Data: map[string][]byte{key: []byte(secret.Value)}})
-	return api.SecretRef{Name: name, Key: key}
-}
-
-// patientProbe is for a sidecar whose health depends on a service outside the cluster.
-func patientProbe(scheme corev1.URIScheme, port int32, path string) *corev1.Probe {
-	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: scheme, Port: intstr.FromInt32(port), Path: path}},
-		InitialDelaySeconds: 120, PeriodSeconds: 300, TimeoutSeconds: 160,
-	}
 }

@@ -1,0 +1,130 @@
+//go:build conformance
+
+package openshift_test
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/conformance"
+	"github.com/planewright/planewright/internal/layout"
+	"github.com/planewright/planewright/internal/manifest"
+	"github.com/planewright/planewright/internal/release"
+	"github.com/planewright/planewright/internal/render"
+	"github.com/planewright/planewright/internal/testenv"
+	"github.com/planewright/planewright/internal/testenv/service"
+)
+
+func reference(t *testing.T, directory, file string) []byte {
+	text, err := os.ReadFile(testenv.Shared(t, "reference", "roks", directory, file))
+	require.NoError(t, err)
+	return text
+}
+
+// takeover is a namespace that the toolkit installed, and the same file for Planewright.
+type takeover struct {
+	*testenv.Server
+	*render.Cluster
+	file []byte
+}
+
+func installWithToolkit(t *testing.T, server *testenv.Server, name, id string) takeover {
+	pinned, err := release.Parse(reference(t, "release-4.17.3", "image-references"))
+	require.NoError(t, err)
+	block, err := yaml.Marshal(map[string]*api.Release{"release": pinned})
+	require.NoError(t, err)
+	// No namespace is ever finalized here, so each run takes an id of its own.
+	renamed := func(file string) []byte {
+		return bytes.ReplaceAll(reference(t, name, file), []byte("c7a8rnl20rees1f3dmdg"), []byte(id))
+	}
+	s := takeover{Server: server, file: append(block, renamed("cluster.yaml")...)}
+	s.Cluster, err = new(render.Renderer).Read(t.Context(), render.Request{Body: s.file, FromROKS: true})
+	require.NoError(t, err)
+
+	s.kubectl(t, nil, "create", "namespace", s.Cluster.Namespace)
+	// The API server rejects the toolkit's own spelling.
+	s.kubectl(t, bytes.ReplaceAll(renamed("management.yaml"), []byte("workDir:"), []byte("workingDir:")), "apply", "-f", "-")
+	return s
+}
+
+func (s takeover) kubectl(t *testing.T, stdin []byte, args ...string) string {
+	t.Helper()
+	output, err := s.Kubectl(t, stdin, append(args, "-n", s.Cluster.Namespace)...)
+	require.NoError(t, err, output)
+	return output
+}
+
+var waysToApply = map[string]func(*testing.T, takeover){
+	"kubectl": func(t *testing.T, s takeover) {
+		s.kubectl(t, []byte(text(t, s.Objects...)), "apply", "--validate=strict", "-f", "-")
+	},
+	"server-side": func(t *testing.T, s takeover) {
+		// A client-side apply owns even the fields that the API server defaulted.
+		s.kubectl(t, []byte(text(t, s.Objects...)), "apply", "--server-side", "--force-conflicts", "--validate=strict", "-f", "-")
+	},
+	"put": func(t *testing.T, s takeover) {
+		s.kubectl(t, nil, "label", "namespace", s.Cluster.Namespace, layout.ClusterLabel+"="+s.ID)
+		service.Put(t, s.Server, s.ID, "?from=roks", s.file)
+		for _, change := range service.Put(t, s.Server, s.ID, "?from=roks", s.file).Changes {
+			assert.EqualValues(t, "unchanged", change.Action, change.Name)
+		}
+	},
+}
+
+func TestConformanceOfApplyingOverTheToolkit(t *testing.T) {
+	server := testenv.Start(t, "service-cluster-ip-range", "172.19.0.0/16")
+	_, err := server.Client.SchedulingV1().PriorityClasses().Create(t.Context(),
+		&schedulingv1.PriorityClass{ObjectMeta: manifest.Meta("", "cruiser-mcp-xs")}, metav1.CreateOptions{})
+	require.NoError(t, err)
+	for _, name := range []string{"minimal", "standard", "konnectivity"} {
+		for way, apply := range waysToApply {
+			t.Run(name+"/"+way, func(t *testing.T) {
+				s := installWithToolkit(t, server, name, name+"-"+way)
+				defer s.kubectl(t, nil, "delete", "services", "--all", "--wait=false") // frees the addresses for the next run
+				before := s.kept(t)
+				apply(t, s)
+				assert.Subset(t, s.kept(t), before)
+				s.requireNothingLeftInPods(t)
+			})
+		}
+	}
+}
+
+// kept lists what must outlast the takeover: the objects themselves, addresses and secrets.
+func (s takeover) kept(t *testing.T) []string {
+	const fields = `jsonpath={range .items[*]}{.kind} {.metadata.name} {.metadata.uid} {.spec.clusterIP} {.spec.ports[*].nodePort}` +
+		` {.data.v4-0-config-system-session}{"\n"}{end}`
+	return strings.Split(s.kubectl(t, nil, "get", "deployments,services,secrets", "-o", fields), "\n")
+}
+
+// requireNothingLeftInPods compares each live pod template with that of a fresh create.
+func (s takeover) requireNothingLeftInPods(t *testing.T) {
+	deployments := s.Client.AppsV1().Deployments(s.Cluster.Namespace)
+	for _, object := range s.Objects {
+		if wanted, isDeployment := object.(*appsv1.Deployment); isDeployment {
+			live, err := deployments.Get(t.Context(), wanted.Name, metav1.GetOptions{})
+			require.NoError(t, err)
+			fresh := wanted.DeepCopy()
+			fresh.Name += "-fresh"
+			fresh, err = deployments.Create(t.Context(), fresh, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+			require.NoError(t, err)
+			was, err := conformance.Documents(&corev1.Pod{ObjectMeta: manifest.Meta("", live.Name), Spec: fresh.Spec.Template.Spec})
+			require.NoError(t, err)
+			is, err := conformance.Documents(&corev1.Pod{ObjectMeta: manifest.Meta("", live.Name), Spec: live.Spec.Template.Spec})
+			require.NoError(t, err)
+			assert.Empty(t, conformance.Compare(was, is))
+			assert.Equal(t, fresh.Spec.Template.Spec.Containers[0].Name, live.Spec.Template.Spec.Containers[0].Name)
+		}
+	}
+}
