@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -48,8 +47,7 @@ func TestRendering(t *testing.T) {
 	require.NotEmpty(t, addon.Warnings)
 	assert.NotContains(t, addon.Warnings[0], "299")
 
-	file, err := os.ReadFile(testenv.Root("internal", "roks", "testdata", "cluster.yaml"))
-	require.NoError(t, err)
+	file := []byte(servertest.ToolkitFile(t))
 	plain, err := c.RenderGuest(ctx, "acme", client.ToolkitFile(file, false))
 	require.NoError(t, err)
 	withRegistry, err := c.RenderGuest(ctx, "acme", client.ToolkitFile(file, true))
@@ -87,7 +85,7 @@ func TestAClustersLife(t *testing.T) {
 	_, err = c.Apply(ctx, "life", spec, options.Unchanged(plan))
 	assert.ErrorIs(t, err, api.ProblemPreconditionFailed)
 
-	_, err = c.Apply(ctx, "life", client.SpecFile([]byte(servertest.Spec+"replicas: 2")), client.ApplyOptions{IfMatch: first.ETag})
+	changed, err := c.Apply(ctx, "life", client.SpecFile([]byte(servertest.Spec+"replicas: 2")), client.ApplyOptions{IfMatch: first.ETag})
 	require.NoError(t, err)
 	third, err := c.Rollback(ctx, "life", 1, client.ApplyOptions{})
 	require.NoError(t, err)
@@ -97,7 +95,7 @@ func TestAClustersLife(t *testing.T) {
 	second, etag, err := c.Spec(ctx, "life", 2)
 	require.NoError(t, err)
 	assert.EqualValues(t, 2, second.Replicas)
-	assert.Equal(t, third.ETag, etag)
+	assert.Equal(t, changed.ETag, etag)
 	applied, err := c.Manifests(ctx, "life", client.Newest)
 	require.NoError(t, err)
 	assert.Contains(t, string(applied.YAML), "master-life")

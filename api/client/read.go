@@ -22,7 +22,7 @@ func (c *Client) Revisions(ctx context.Context, id string) (*api.RevisionList, e
 	return fetch[api.RevisionList](ctx, c, newRequest(http.MethodGet, "clusters", id, "revisions"))
 }
 
-// Spec returns a revision's spec with its secret values masked, and the cluster's ETag.
+// Spec returns a revision's spec with its secret values masked, and the cluster's ETag at that revision.
 func (c *Client) Spec(ctx context.Context, id string, revision int) (spec *api.Cluster, etag string, err error) {
 	err = c.do(ctx, revisionRequest(id, "spec", revision), func(response *http.Response) error {
 		etag = response.Header.Get("Etag")

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -49,9 +48,9 @@ func TestYAMLAndJSONHoldTheSameObjects(t *testing.T) {
 	assert.Equal(t, "application/yaml", asYAML.Header.Get("Content-Type"))
 
 	var documents []map[string]any
-	for _, text := range strings.Split(asYAML.Body, "\n---\n") {
+	for _, text := range strings.SplitAfter(asYAML.Body, "\n---\n") {
 		var document map[string]any
-		require.NoError(t, yaml.Unmarshal([]byte(text), &document))
+		require.NoError(t, yaml.Unmarshal([]byte(strings.TrimSuffix(text, "---\n")), &document))
 		documents = append(documents, document)
 	}
 	assert.Equal(t, "Namespace", documents[0]["kind"])
@@ -145,7 +144,7 @@ func TestBodyLimitIsExact(t *testing.T) {
 
 func TestToolkitWarningsCannotBreakTheHeaders(t *testing.T) {
 	service := start(t)
-	file := toolkitFile(t) + "\"a\\r\\nSet-Cookie: b=\\\"c\\\\\\u00e9\": 1\n"
+	file := servertest.ToolkitFile(t) + "\"a\\r\\nSet-Cookie: b=\\\"c\\\\\\u00e9\": 1\n"
 	for i := range 100 {
 		file += fmt.Sprintf("z%d%s: 1\n", i, strings.Repeat("z", 500))
 	}
@@ -173,10 +172,4 @@ func TestAddonRoutes(t *testing.T) {
 	assert.NotEmpty(t, alone.Header.Values("Warning"), "its prerequisites")
 	servertest.Problem(t, service.Do(call, "values: {NO_SUCH: x}"), api.ProblemInvalid)
 	servertest.Problem(t, service.Do("POST /addons/none/manifests", ""), api.ProblemNotFound)
-}
-
-func toolkitFile(t *testing.T) string {
-	file, err := os.ReadFile(testenv.Root("internal", "roks", "testdata", "cluster.yaml"))
-	require.NoError(t, err)
-	return string(file)
 }

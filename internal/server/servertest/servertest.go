@@ -6,13 +6,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -24,7 +22,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/fleet"
 	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/render"
@@ -46,12 +43,12 @@ type Config struct {
 // Service is a server on loopback that runs until its test ends.
 type Service struct {
 	*server.Server
-	URL, ProbeURL string
+	Caller
+	ProbeURL string
 	// Stop begins the shutdown, and Wait returns once it is over.
 	Stop func()
 	Wait func() error
 
-	t        testing.TB
 	auditLog string
 }
 
@@ -76,8 +73,8 @@ func Start(t testing.TB, config Config) *Service {
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error, 1)
 	service := &Service{
-		Server: server.New(config.Options), t: t, auditLog: audit.Name(),
-		URL: "http://" + process.API.Addr().String(), ProbeURL: "http://" + process.Probes.Addr().String(),
+		Server: server.New(config.Options), auditLog: audit.Name(),
+		Caller: Caller{URL: "http://" + process.API.Addr().String(), t: t}, ProbeURL: "http://" + process.Probes.Addr().String(),
 		Stop: stop, Wait: sync.OnceValue(func() error { return <-ended }),
 	}
 	go func() { ended <- service.Serve(ctx, process) }()
@@ -95,57 +92,6 @@ func listen(t testing.TB) net.Listener {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	return listener
-}
-
-// Answer is a whole response.
-type Answer struct {
-	Status int
-	Header http.Header
-	Body   string
-}
-
-// Do makes a call, given as "POST /path?query", with headers such as "Accept: text/plain".
-func (s *Service) Do(call, body string, headers ...string) Answer {
-	s.t.Helper()
-	request := s.Request(call, body, headers...)
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(s.t, err)
-	defer response.Body.Close()
-	content, err := io.ReadAll(response.Body)
-	require.NoError(s.t, err)
-	answer := Answer{Status: response.StatusCode, Header: response.Header, Body: string(content)}
-	assertDocumented(s.t, request, answer)
-	return answer
-}
-
-// Request builds what Do would send.
-func (s *Service) Request(call, body string, headers ...string) *http.Request {
-	method, target, _ := strings.Cut(call, " ")
-	request, err := http.NewRequest(method, s.URL+target, strings.NewReader(body))
-	require.NoError(s.t, err)
-	for _, header := range headers {
-		name, value, _ := strings.Cut(header, ": ")
-		request.Header.Add(name, value)
-	}
-	request.Host = request.Header.Get("Host")
-	return request
-}
-
-// Decode reads an answer that must have the given status.
-func Decode[T any](t testing.TB, answer Answer, status int) (value T) {
-	t.Helper()
-	require.Equal(t, status, answer.Status, answer.Body)
-	require.NoError(t, json.Unmarshal([]byte(answer.Body), &value))
-	return value
-}
-
-// Problem reads an answer that must be a problem of the given type.
-func Problem(t testing.TB, answer Answer, kind api.ProblemType) api.Problem {
-	t.Helper()
-	problem := Decode[api.Problem](t, answer, kind.New("").Status)
-	require.Equal(t, kind, problem.Type, answer.Body)
-	require.Equal(t, "application/problem+json", answer.Header.Get("Content-Type"))
-	return problem
 }
 
 // AuditLine returns the audit line of an answer, which is written just after it.
