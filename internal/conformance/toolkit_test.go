@@ -40,7 +40,7 @@ func renderReference(t *testing.T, name string, includeRegistry bool) *render.Cl
 	require.NoError(t, err)
 	block, err := yaml.Marshal(map[string]*api.Release{"release": pinned})
 	require.NoError(t, err)
-	body := append(block, readReference(t, name, "cluster.yaml")...)
+	body := slices.Concat(block, readReference(t, name, "cluster.yaml"))
 	cluster, err := new(render.Renderer).Read(t.Context(), render.Request{Body: body, FromROKS: true, IncludeRegistry: includeRegistry})
 	require.NoError(t, err)
 	return cluster

@@ -65,7 +65,7 @@ func (r *Renderer) checkIdentity(id string, file *roks.Conversion) api.Faults {
 	switch {
 	case file.ID != "" && file.ID != id:
 		return api.Faults{{Field: "clusterID", Detail: fmt.Sprintf("is %s, but the request is for cluster %s", api.Printable(file.ID), api.Printable(id))}}
-	case file.Namespace == "" || file.Namespace == r.Namespace(id) || r.CheckID(id) != nil:
+	case file.Namespace == "" || file.Namespace == r.Namespace(id) || len(api.ValidateID(id, r.prefix())) > 0:
 		return nil
 	}
 	remedy := "a namespace's name must end in its cluster's id"

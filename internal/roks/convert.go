@@ -39,6 +39,7 @@ func Convert(body []byte, includeRegistry bool) (*Conversion, error) {
 	}
 	c.ID, c.Namespace, c.faults = c.file.ClusterID, c.file.Namespace, faults
 	c.warnOfUnknown(unknown)
+	c.warnOfUnused()
 	c.checkRequired()
 	c.convertCluster()
 	c.convertFeatures(includeRegistry)
@@ -101,15 +102,29 @@ func (c *Conversion) warn(key, format string, args ...any) {
 
 func (c *Conversion) warnOfUnknown(unknown api.Faults) {
 	for _, key := range unknown {
-		_, nearest, misspelt := strings.Cut(key.Detail, "; did you mean ")
-		switch {
-		case slices.ContainsFunc(unusedKeys, func(unused string) bool { return strings.EqualFold(unused, key.Field) }):
-			c.warn(key.Field, "ignored; the toolkit reads it but never uses it")
-		case misspelt:
+		if _, nearest, misspelt := strings.Cut(key.Detail, "; did you mean "); misspelt {
 			c.warn(key.Field, "ignored, as by the toolkit; did you mean %s", nearest)
-		default:
+		} else {
 			c.warn(key.Field, "ignored, as by the toolkit")
 		}
+	}
+}
+
+func (c *Conversion) warnOfUnused() {
+	f := &c.file
+	for _, s := range []setting{
+		{"routerNodePortHTTP", f.RouterNodePortHTTP != nil},
+		{"routerNodePortHTTPS", f.RouterNodePortHTTPS != nil},
+		{"cvoSetupImage", f.CVOSetupImage != nil},
+		{"autoApproverResources", f.AutoApproverResources != nil},
+		{"clusterConfigOperatorSecurityContext", f.ClusterConfigOperatorSecurity != nil},
+	} {
+		if s.given {
+			c.warn(s.key, "ignored; the toolkit reads it but never uses it")
+		}
+	}
+	if f.KMSAPIKey != "" {
+		c.warn("kmsAPIKey", `ignored, as by the toolkit; did you mean "kpAPIKey"?`)
 	}
 }
 

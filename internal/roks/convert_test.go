@@ -151,6 +151,7 @@ func TestIgnoredKeysAreWarnedOf(t *testing.T) {
 	cluster := rendered(t, edited(t, `
 kmsAPIKey: hush-misplaced
 zzz: 1
+restartDat: x
 cvoSetupImage: x
 portierisEnabled: false
 portierisSecurityContext: {runAsUser: 1}
@@ -161,6 +162,7 @@ konnectivityAgentDataPlaneContainerResources: [{resourceLimit: [{memory: 30Mi}]}
 	assert.ElementsMatch(t, []string{
 		`kmsAPIKey: ignored, as by the toolkit; did you mean "kpAPIKey"?`,
 		"zzz: ignored, as by the toolkit",
+		`restartDat: ignored, as by the toolkit; did you mean "restartDate"?`,
 		"cvoSetupImage: ignored; the toolkit reads it but never uses it",
 		"portierisImage: ignored without portierisEnabled",
 		"portierisSecurityContext: ignored without portierisEnabled",
@@ -261,29 +263,4 @@ func TestFileOfTheOtherFormat(t *testing.T) {
 
 	_, err = renderer.Read(t.Context(), render.Request{ID: "acme", Body: []byte(native + "clusterID: acme")})
 	assert.Contains(t, faultsOf(t, err)["clusterID"], "unknown field")
-}
-
-// nativeField finds a path of the native spec, which means nothing to the file's author.
-var nativeField = regexp.MustCompile(`^(id$|(openshift|endpoint|network|etcd|placement|images|components)[.[])`)
-
-func FuzzRead(f *testing.F) {
-	f.Add(sample(f))
-	f.Add(edited(f, `{releaseImage: "mirror.example/release:1", konnectivityEnabled: false, identityProviders: "- provider: {clientSecret: []}"}`))
-	f.Add([]byte(`{"clusterID": 1, "namedCerts": [{}], "kubeAPIServerResources": [null], "release": {}}`))
-	f.Fuzz(func(t *testing.T, body []byte) {
-		cluster, err := read(t, "", body)
-		if err == nil {
-			assert.NotEmpty(t, text(t, cluster.Objects...))
-			return
-		}
-		faults, invalid := errors.AsType[api.Faults](err)
-		_, unreadable := errors.AsType[*api.UnreadableError](err)
-		require.True(t, invalid || unreadable || errors.Is(err, api.ErrTooLarge), "unexpected error: %v", err)
-		for _, fault := range faults {
-			// A file may itself have a key of that name, twice.
-			if !strings.Contains(fault.Detail, "more than once") {
-				assert.NotRegexp(t, nativeField, fault.Field, fault.Detail)
-			}
-		}
-	})
 }

@@ -4,7 +4,7 @@ package roks
 
 import "github.com/planewright/planewright/api"
 
-// file has the toolkit's keys. Those that it reads but never uses are left out, and so warned of.
+// file has the toolkit's keys.
 type file struct {
 	Namespace           string `json:"namespace"`
 	ClusterID           string `json:"clusterID"`
@@ -119,10 +119,16 @@ type file struct {
 	KonnectivitySecurity               *security `json:"konnectivitySecurityContext"`
 	MetricsMasterSecurity              *security `json:"roksMetricsSecurityContextMaster"`
 	MetricsWorkerSecurity              *security `json:"roksMetricsSecurityContextWorker"`
-}
 
-// unusedKeys are those that the toolkit reads and then does nothing with.
-var unusedKeys = []string{"routerNodePortHTTP", "routerNodePortHTTPS", "cvoSetupImage", "autoApproverResources", "clusterConfigOperatorSecurityContext"}
+	// The toolkit reads these and then does nothing with them.
+	RouterNodePortHTTP            any `json:"routerNodePortHTTP"`
+	RouterNodePortHTTPS           any `json:"routerNodePortHTTPS"`
+	CVOSetupImage                 any `json:"cvoSetupImage"`
+	AutoApproverResources         any `json:"autoApproverResources"`
+	ClusterConfigOperatorSecurity any `json:"clusterConfigOperatorSecurityContext"`
+	// KMSAPIKey is how the toolkit's own examples misspell kpAPIKey.
+	KMSAPIKey string `json:"kmsAPIKey"`
+}
 
 type namedCert struct {
 	Prefix string `json:"namedCertPrefix"`
