@@ -3,7 +3,6 @@ package deploytest
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -80,23 +79,12 @@ func objectIn[T any](t *testing.T, documents, kind, name string) *T {
 	return nil
 }
 
-// overlay writes a user's kustomization, in which DEPLOY stands for the path of deploy/.
-func overlay(t *testing.T, kustomization string) string {
-	t.Helper()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	require.NoError(t, err)
-	deploy, err := filepath.Rel(dir, testenv.Root("deploy"))
-	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte(strings.ReplaceAll(kustomization, "DEPLOY", deploy)), 0o600))
-	return dir
-}
-
 // The namespace warns of any pod template that is not restricted.
 func TestEveryVariantPassesStrictValidationAndRestrictedAdmission(t *testing.T) {
 	server := installed(t)
 	for _, dir := range []string{
 		testenv.Root("deploy"), testenv.Root("deploy/overlays/render-only"), testenv.Root("deploy/overlays/monitoring"),
-		overlay(t, "resources: [DEPLOY]\ncomponents: [DEPLOY/components/tls]"),
+		testenv.Overlay(t, "resources: [DEPLOY]\ncomponents: [DEPLOY/components/tls]"),
 	} {
 		output := kubectl(t, server, "", "apply", "--dry-run=server", "--validate=strict", "--warnings-as-errors", "-k", dir)
 		assert.Contains(t, output, "deployment.apps/planewright ")
@@ -105,7 +93,7 @@ func TestEveryVariantPassesStrictValidationAndRestrictedAdmission(t *testing.T) 
 
 func TestOneImageSettingReachesTheServiceAndItsKeepers(t *testing.T) {
 	name, _, _ := strings.Cut(render.DefaultImage, ":")
-	dir := overlay(t, "resources: [DEPLOY]\nimages: [{name: "+name+", newName: registry.example/planewright, newTag: v1}]")
+	dir := testenv.Overlay(t, "resources: [DEPLOY]\nimages: [{name: "+name+", newName: registry.example/planewright, newTag: v1}]")
 	pod := objectIn[appsv1.Deployment](t, kustomize(t, dir), "Deployment", "planewright").Spec.Template
 	assert.Equal(t, "registry.example/planewright:v1", pod.Spec.Containers[0].Image)
 	assert.Equal(t, "registry.example/planewright:v1", pod.Annotations["planewright.io/image"])

@@ -12,11 +12,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/testenv"
 )
 
@@ -30,17 +32,20 @@ func promtool(t *testing.T, dir, stdin string, args ...string) {
 
 func TestConformanceCase24TheGatewayShowsEachReplicaUntilItStops(t *testing.T) {
 	server, gateway := installed(t), testenv.Pushgateway(t)
-	token := tokenFor(t, server, "operate", "purge", "metrics")
+	token := tokenFor(t, server, "operate", "metrics")
 	first, second := startReplica(t, server, "first", gateway), startReplica(t, server, "second", gateway)
 	for _, replica := range []*replica{first, second} {
-		status, answer := replica.call(t, token, "PUT /clusters/watched/manifests", example(t, "minimal.yaml"))
-		require.Less(t, status, 300, answer)
+		replica.succeed(t, token, "watched", example(t, "minimal.yaml"), "PUT /clusters/ID/manifests")
 	}
 	gateway.Await(t, "planewright_apply_duration_seconds", "planewright", "first", "second")
 	require.NoError(t, second.service.Signal(syscall.SIGTERM))
 	gateway.Await(t, "push_time_seconds", "planewright", "first")
 
-	// A replica that starts now finds a cluster in its first survey.
+	// A replica that starts now finds a cluster, and its keeper's report, in its first survey.
+	report, err := json.Marshal(layout.KeeperStatus{Format: layout.KeeperStatusFormat, EarliestExpiry: time.Now().Add(time.Hour)})
+	require.NoError(t, err)
+	kubectl(t, server, "", "create", "configmap", "-n", "master-watched", layout.KeeperStatusName, "--from-literal="+layout.KeeperStatusKey+"="+string(report))
+	kubectl(t, server, "", "label", "configmap", "-n", "master-watched", layout.KeeperStatusName, layout.ClusterLabel+"=watched")
 	third := startReplica(t, server, "third", gateway)
 	gateway.Await(t, "planewright_clusters", "planewright", "first", "third")
 	var metrics string

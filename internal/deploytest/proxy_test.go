@@ -3,6 +3,7 @@
 package deploytest
 
 import (
+	"bytes"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/testenv"
 )
 
@@ -94,31 +94,33 @@ func TestConformanceCase28NoSpellingReachesAnotherCluster(t *testing.T) {
 // Whatever the renderer can put in a set, the shipped roles and policy must let the service write.
 func TestConformanceTheServicesRightsSufficeForEveryExample(t *testing.T) {
 	server := installed(t)
-	token := tokenFor(t, server, "operate", "credentials", "purge")
+	kubectl(t, server, "", "create", "priorityclass", "hosted-control-plane")
+	kubectl(t, server, "apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: {name: fast}\nprovisioner: none.test/none", "create", "-f", "-")
+	token := tokenFor(t, server, "operate", "purge")
 	replica := startReplica(t, server, "examples", testenv.Pushgateway(t))
 	files, err := filepath.Glob(testenv.Root("examples", "*.yaml"))
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, file := range files {
-		id, spec := strings.TrimSuffix(filepath.Base(file), ".yaml"), example(t, filepath.Base(file))
+		id := strings.TrimSuffix(filepath.Base(file), ".yaml")
+		spec := bytes.ReplaceAll(example(t, filepath.Base(file)), []byte("deletionProtection: true"), nil)
 		t.Run(id, func(t *testing.T) {
-			spec := []byte(strings.ReplaceAll(string(spec), "deletionProtection: true", ""))
-			succeed := func(route string, body []byte) {
-				t.Helper()
-				status, answer := replica.call(t, token, strings.ReplaceAll(route, "ID", id), body)
-				require.Less(t, status, 300, "%s: %s", route, answer)
-			}
-			succeed("POST /plans/ID", spec)
-			succeed("PUT /clusters/ID/manifests", spec)
-			succeed("PUT /clusters/ID/manifests", append(spec, "\nhibernated: true\n"...))
-			succeed("POST /plans/ID", spec)
-			for _, route := range []string{
-				"PUT /clusters/ID/rollback?revision=1", "GET /clusters", "GET /clusters/ID/status", "GET /clusters/ID/manifests",
-				"GET /clusters/ID/revisions", "GET /clusters/ID/spec", "DELETE /clusters/ID/manifests", "DELETE /data/ID",
-			} {
-				succeed(route, nil)
-			}
+			replica.succeed(t, token, id, spec, "POST /plans/ID", "PUT /clusters/ID/manifests")
+			replica.succeed(t, token, id, append(spec, "\nhibernated: true\n"...), "POST /plans/ID", "PUT /clusters/ID/manifests")
+			replica.succeed(t, token, id, nil, "PUT /clusters/ID/rollback?revision=1", "GET /clusters", "GET /clusters/ID/status",
+				"GET /clusters/ID/manifests", "GET /clusters/ID/revisions", "GET /clusters/ID/spec", "DELETE /clusters/ID/manifests", "DELETE /data/ID")
+			assert.Contains(t, kubectl(t, server, "", "get", "namespace", "master-"+id), "Terminating")
 		})
 	}
-	assert.Contains(t, kubectl(t, server, "", "get", "namespaces", "-l", layout.ClusterLabel+"=minimal"), "Terminating")
+}
+
+func TestConformanceTheServicesRightsSufficeForAClusterThatKubectlApplied(t *testing.T) {
+	server, spec := installed(t), example(t, "minimal.yaml")
+	token := tokenFor(t, server, "operate")
+	replica := startReplica(t, server, "adoption", testenv.Pushgateway(t))
+	_, set := replica.call(t, token, "POST /clusters/taken/manifests", spec)
+	kubectl(t, server, set, "apply", "-f", "-")
+	replica.succeed(t, token, "taken", nil, "GET /clusters/ID/status")
+	replica.succeed(t, token, "taken", spec, "POST /plans/ID", "PUT /clusters/ID/manifests", "DELETE /clusters/ID/manifests")
+	assert.Empty(t, kubectl(t, server, "", "get", "deployments", "-n", "master-taken"))
 }

@@ -87,6 +87,15 @@ func (r *replica) call(t *testing.T, token, route string, body []byte, headers .
 	return response.StatusCode, string(text)
 }
 
+// succeed makes each call in turn, with id in the place of ID.
+func (r *replica) succeed(t *testing.T, token, id string, body []byte, routes ...string) {
+	t.Helper()
+	for _, route := range routes {
+		status, answer := r.call(t, token, strings.ReplaceAll(route, "ID", id), body)
+		require.Less(t, status, http.StatusMultipleChoices, "%s: %s", route, answer)
+	}
+}
+
 // tokenFor returns the token of a new service account with those of the shipped roles.
 func tokenFor(t *testing.T, server *testenv.Server, roles ...string) string {
 	t.Helper()

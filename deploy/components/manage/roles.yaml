@@ -5,17 +5,16 @@ metadata:
   name: planewright-service
 rules:
 - {apiGroups: [""], resources: [namespaces], verbs: [get, list, create, patch, delete]}
-- {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, list, create]}
+- {apiGroups: [rbac.authorization.k8s.io], resources: [rolebindings], verbs: [get, create]}
 - {apiGroups: [rbac.authorization.k8s.io], resources: [clusterroles], resourceNames: [planewright-namespace], verbs: [bind]}
-- {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [get, list]}
-- {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [get, list]}
-# Plans and the list of clusters read namespaces in which the service is not bound.
-- {apiGroups: [""], resources: [configmaps, services, serviceaccounts, pods, persistentvolumeclaims, events], verbs: [get, list]}
-- {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [get, list]}
-- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list]}
-- {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: [get, list]}
-- {apiGroups: [rbac.authorization.k8s.io], resources: [roles], verbs: [get, list]}
-- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list]}
+- {apiGroups: [storage.k8s.io], resources: [storageclasses], verbs: [list]}
+- {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list]}
+# The list of clusters reads all namespaces at once, and a plan or a status may
+# be asked of a cluster that kubectl applied, where the service is not bound.
+- {apiGroups: [""], resources: [configmaps], verbs: [get, list]}
+- {apiGroups: [""], resources: [services, pods, persistentvolumeclaims, events], verbs: [list]}
+- {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list]}
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -40,5 +39,5 @@ rules:
 - {apiGroups: [networking.k8s.io], resources: [networkpolicies], verbs: *all}
 - {apiGroups: [rbac.authorization.k8s.io], resources: [roles, rolebindings], verbs: *all}
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: *all}
-- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch]}
-- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch]}
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, create, update, patch]}
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, list, watch, patch]}
