@@ -51,8 +51,9 @@ func apiServer(p *plane) {
 	s := &apiServerPod{
 		Component: controlplane.Component{
 			Name: layout.APIServer, MinReadySeconds: 15, GraceSeconds: 120,
-			Containers:  []controlplane.Container{apiServerContainer(p)},
-			Volumes:     append(apiServerVolumes(p), keys, authorities),
+			// Room for every feature, since growing these shows in a request's time.
+			Containers:  append(make([]controlplane.Container, 0, 6), apiServerContainer(p)),
+			Volumes:     append(append(make([]controlplane.Volume, 0, 24), keys, authorities), apiServerVolumes(p)...),
 			PublicPorts: []int32{p.APIServer.Port},
 		},
 		keys: keys.Keys, serving: listening(p.APIServer.Port),

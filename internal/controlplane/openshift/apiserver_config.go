@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/layout"
@@ -39,20 +38,26 @@ func (s *apiServerPod) addConfig(p *plane) {
 	all["feature-gates"] = p.KubernetesGates()
 
 	network := p.Spec.Network
-	s.Volumes = append(s.Volumes, p.configVolume(layout.APIServer, "apiserver-config", apiServerConfigDir, settings{
+	config := p.Text(apiServerConstants()) + p.YAML(struct {
+		Admission        settings    `json:"admission"`
+		Arguments        arguments   `json:"apiServerArguments"`
+		ConsolePublicURL string      `json:"consolePublicURL"`
+		ServicesSubnet   string      `json:"servicesSubnet"`
+		ServingInfo      servingInfo `json:"servingInfo"`
+	}{admission(slices.Concat(network.PodCIDRs, network.ServiceCIDRs)), all, p.ConsoleURL(), p.Fixed[layout.FixedServiceCIDRs], s.serving})
+	s.Volumes = append(s.Volumes, configVolume(layout.APIServer, "apiserver-config", apiServerConfigDir, config))
+}
+
+var apiServerConstants = encodedOnce(func() settings {
+	return settings{
 		"apiVersion": "kubecontrolplane.config.openshift.io/v1", "kind": "KubeAPIServerConfig",
-		"admission":                    admission(slices.Concat(network.PodCIDRs, network.ServiceCIDRs)),
-		"apiServerArguments":           all,
 		"authConfig":                   settings{"oauthMetadataFile": oauthMetadataDir + oauthMetadataFile},
-		"consolePublicURL":             p.ConsoleURL(),
 		"corsAllowedOrigins":           localOrigins,
 		"imagePolicyConfig":            settings{"internalRegistryHostname": internalRegistry},
 		"projectConfig":                settings{"defaultNodeSelector": ""},
 		"serviceAccountPublicKeyFiles": []string{trustDir + "service-account.pub"},
-		"servicesSubnet":               p.Fixed[layout.FixedServiceCIDRs],
-		"servingInfo":                  s.serving,
-	}))
-}
+	}
+})
 
 func wiredArguments(p *plane) arguments {
 	flags := arguments{
@@ -165,14 +170,20 @@ func admission(restrictedRanges []string) settings {
 // oauthMetadata is served as it is, at /.well-known/oauth-authorization-server.
 func oauthMetadata(p *plane) string {
 	issuer := p.OAuthURL()
-	text, err := json.Marshal(settings{
-		"issuer":                           issuer,
-		"authorization_endpoint":           issuer + "/oauth/authorize",
-		"token_endpoint":                   issuer + "/oauth/token",
-		"scopes_supported":                 strings.Fields("user:check-access user:full user:info user:list-projects user:list-scoped-projects"),
-		"response_types_supported":         []string{"code", "token"},
-		"grant_types_supported":            []string{"authorization_code", "implicit"},
-		"code_challenge_methods_supported": []string{"plain", "S256"},
+	text, err := json.Marshal(struct {
+		Issuer           string   `json:"issuer"`
+		Authorization    string   `json:"authorization_endpoint"`
+		Token            string   `json:"token_endpoint"`
+		Scopes           []string `json:"scopes_supported"`
+		ResponseTypes    []string `json:"response_types_supported"`
+		GrantTypes       []string `json:"grant_types_supported"`
+		ChallengeMethods []string `json:"code_challenge_methods_supported"`
+	}{
+		Issuer: issuer, Authorization: issuer + "/oauth/authorize", Token: issuer + "/oauth/token",
+		Scopes:           []string{"user:check-access", "user:full", "user:info", "user:list-projects", "user:list-scoped-projects"},
+		ResponseTypes:    []string{"code", "token"},
+		GrantTypes:       []string{"authorization_code", "implicit"},
+		ChallengeMethods: []string{"plain", "S256"},
 	})
 	return p.Text(string(text), err)
 }

@@ -1,11 +1,8 @@
 package openshift
 
 import (
-	"sync"
-
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/controlplane"
-	"github.com/planewright/planewright/internal/manifest"
 )
 
 const (
@@ -36,8 +33,8 @@ func auditPolicy(unloggedPaths ...string) settings {
 }
 
 var (
-	apiServerAuditPolicy  = sync.OnceValues(func() (string, error) { return manifest.Marshal(auditPolicy("/readyz")) })
-	aggregatedAuditPolicy = sync.OnceValues(func() (string, error) { return manifest.Marshal(auditPolicy()) })
+	apiServerAuditPolicy  = encodedOnce(func() settings { return auditPolicy("/readyz") })
+	aggregatedAuditPolicy = encodedOnce(func() settings { return auditPolicy() })
 )
 
 // addAudit mounts kube-apiserver's audit policy, and the way to its webhook.

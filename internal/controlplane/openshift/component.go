@@ -61,9 +61,13 @@ func outlast(seconds int) *corev1.Lifecycle {
 // patientProbe is for a sidecar whose health depends on a service outside the cluster.
 func patientProbe(scheme corev1.URIScheme, port int32, path string) *corev1.Probe {
 	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: scheme, Port: intstr.FromInt32(port), Path: path}},
+		ProbeHandler:        httpGet(scheme, port, path),
 		InitialDelaySeconds: 120, PeriodSeconds: 300, TimeoutSeconds: 160,
 	}
+}
+
+func httpGet(scheme corev1.URIScheme, port int32, path string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Scheme: scheme, Port: intstr.FromInt32(port), Path: path}}
 }
 
 func number(value int32) string { return strconv.Itoa(int(value)) }

@@ -2,8 +2,10 @@ package openshift
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/planewright/planewright/internal/controlplane"
+	"github.com/planewright/planewright/internal/manifest"
 )
 
 // settings is a part of a configuration file. OpenShift's own types for these
@@ -70,10 +72,16 @@ func servingOwnKeys(suites string) servingInfo {
 	}
 }
 
+// encodedOnce is for members of a configuration that no spec changes. Two such
+// texts, one after the other, are one mapping.
+func encodedOnce(members func() settings) func() (string, error) {
+	return sync.OnceValues(func() (string, error) { return manifest.Marshal(members()) })
+}
+
 // configVolume holds config as configFile, in the ConfigMap <component>-config.
-func (p *plane) configVolume(component, volume, mountPath string, config settings) controlplane.Volume {
+func configVolume(component, volume, mountPath, config string) controlplane.Volume {
 	return controlplane.Volume{
 		Name: volume, MountPath: mountPath, ObjectName: component + "-config",
-		Files: map[string]string{configFile: p.YAML(config)},
+		Files: map[string]string{configFile: config},
 	}
 }

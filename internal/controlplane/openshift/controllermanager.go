@@ -13,7 +13,10 @@ import (
 // A leader keeps its lease through an API server's whole restart.
 const leaseDuration, renewDeadline, retryPeriod = "137s", "107s", "26s"
 
-const controllerConfigDir = "/etc/kubernetes/cmconfig"
+const (
+	controllerConfigDir = "/etc/kubernetes/cmconfig"
+	serviceCAFile       = "service-ca.crt"
+)
 
 // runController adds a component with an elected leader.
 func (p *plane) runController(main controlplane.Container, volumes ...controlplane.Volume) {
@@ -24,7 +27,7 @@ func (p *plane) runController(main controlplane.Container, volumes ...controlpla
 }
 
 func controllerManager(p *plane) {
-	const name, logDir, serviceCAFile = "kube-controller-manager", "/var/log/kube-controller-manager", "service-ca.crt"
+	const name, logDir = "kube-controller-manager", "/var/log/kube-controller-manager"
 	main := program(name, p.image("hyperkube"), controlplane.Requests("100m", "400Mi"), "hyperkube", name)
 	main.WorkingDir = logDir
 	main.Fixed = []string{layout.FixedServiceCIDRs}
@@ -35,10 +38,7 @@ func controllerManager(p *plane) {
 	// control-plane-operator adds the guest's router and service authorities.
 	authorities.Seeded = []string{serviceCAFile}
 	p.runController(main,
-		p.configVolume(name, "cmconfig", controllerConfigDir, settings{
-			"apiVersion": "kubecontrolplane.config.openshift.io/v1", "kind": "KubeControllerManagerConfig",
-			"serviceServingCert": settings{"certFile": trustDir + serviceCAFile},
-		}),
+		configVolume(name, "cmconfig", controllerConfigDir, p.Text(controllerManagerConfig())),
 		controlplane.Volume{Name: "config", MountPath: path.Clean(trustDir), Keys: authorities},
 		controlplane.Volume{Name: "secret", MountPath: path.Clean(secretDir), Keys: &pki.Need{
 			Name:        name,
@@ -85,3 +85,10 @@ func controllerManagerFlags(p *plane) []controlplane.Flag {
 		tunable("profiling", "false"),
 	}
 }
+
+var controllerManagerConfig = encodedOnce(func() settings {
+	return settings{
+		"apiVersion": "kubecontrolplane.config.openshift.io/v1", "kind": "KubeControllerManagerConfig",
+		"serviceServingCert": settings{"certFile": trustDir + serviceCAFile},
+	}
+})

@@ -18,6 +18,10 @@ func konnectivityAgent(p *plane) {
 	const name, keys = "konnectivity-agent", "/etc/konnectivity/agent"
 	c := program(name, p.image(tunnelImage), controlplane.Requests("40m", "25Mi"), "/bin/proxy-agent")
 	c.Health = controlplane.Health{Port: tunnel.AgentHealthPort, Scheme: corev1.URISchemeHTTP, Live: "/healthz", Ready: "/readyz"}
+	// It is unready while no server answers, which a restart would not mend.
+	c.StartupProbe = &corev1.Probe{
+		ProbeHandler: httpGet(corev1.URISchemeHTTP, tunnel.AgentHealthPort, "/healthz"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 60,
+	}
 	c.Flags = []controlplane.Flag{
 		tunable("logtostderr", "true"),
 		wired("ca-cert", tunnelCAFile),

@@ -37,7 +37,7 @@ func oauthServer(p *plane) {
 	providers, providerFiles := identityProviders(p)
 	volumes := []controlplane.Volume{
 		controlplane.Scratch("logs", runDir),
-		p.configVolume(name, name+"-configfile", configDir, oauthServerConfig(p, providers)),
+		configVolume(name, name+"-configfile", configDir, p.YAML(oauthServerConfig(p, providers))),
 		{Name: name + "-secrets", MountPath: oauthKeysDir, Keys: p.serverKeys(name, pki.ClusterCA, append(p.ServiceHosts(name), p.OAuth.Host)...)},
 		{Name: session, MountPath: sessionDir, Keys: &pki.Need{Name: session, Generated: map[string]pki.Generator{sessionFile: pki.SessionSecrets}}},
 		oauthBundles(p),

@@ -6,10 +6,7 @@ package openshift
 import (
 	"cmp"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/api/imagename"
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/controlplane/openshift/guestobjects"
 	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
@@ -37,17 +34,20 @@ type plane struct {
 	*controlplane.Plane
 	*api.OpenShift
 	release *api.Release
-	// checkedTags holds the release's images that have been looked up, so that a fault is reported once.
-	checkedTags map[string]bool
+	// controllerConfig is what three controllers' configuration files have in common.
+	controllerConfig string
+	// validRepository is that of the last image that was found valid.
+	validRepository string
 }
 
 // Describe adds the control plane of a spec with an openshift section.
 func Describe(base *controlplane.Plane) {
 	section := base.Spec.OpenShift
-	p := &plane{Plane: base, OpenShift: section, release: cmp.Or(section.Release, &api.Release{}), checkedTags: map[string]bool{}}
+	p := &plane{Plane: base, OpenShift: section, release: cmp.Or(section.Release, &api.Release{})}
 	p.Version = p.release.Version
 	p.GuestKubeconfig = serviceNetworkKubeconfig
 	p.RestartAnnotation = "openshift.io/restartedAt"
+	p.controllerConfig = controllerConfig(p)
 	p.RunEtcd()
 	for _, part := range parts {
 		part(p)
@@ -55,20 +55,6 @@ func Describe(base *controlplane.Plane) {
 	p.issueForGuest()
 	pushmetrics.Gateway(base)
 	guestobjects.Describe(base)
-}
-
-// image is the release's image of that tag, before mirrors.
-func (p *plane) image(tag string) string {
-	image := p.release.Images[tag]
-	if !p.checkedTags[tag] && !imagename.IsValid(image) {
-		detail := "must be an image name"
-		if image == "" {
-			detail = "is required: the release has no image for this component"
-		}
-		p.Faults.Add(field.NewPath("openshift", "release", "images", tag), "%s", detail)
-	}
-	p.checkedTags[tag] = true
-	return image
 }
 
 // Shorthand for the builders' long lists of flags.

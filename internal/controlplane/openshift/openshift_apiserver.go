@@ -45,17 +45,23 @@ func openShiftAPIServer(p *plane) {
 		Containers: []controlplane.Container{main},
 		Volumes:    []controlplane.Volume{keys, authorities, controlplane.Scratch("logs", runDir)},
 	}
-	config := p.configVolume(name, "apiserver-config", path.Clean(apiServerConfigDir), openShiftAPIServerConfig(p, p.connectToEtcd(&c, keys, authorities)))
+	etcd := p.connectToEtcd(&c, keys, authorities)
+	config := configVolume(name, "apiserver-config", path.Clean(apiServerConfigDir), openShiftAPIServerConfig(p, etcd))
 	config.Annotations = editedByOperator
 	c.Volumes = append(c.Volumes, config)
 	p.runAggregated(c, p.OpenShiftAPIServer)
 }
 
-func openShiftAPIServerConfig(p *plane, etcd etcdFiles) settings {
+func openShiftAPIServerConfig(p *plane, etcd etcdFiles) string {
 	storage := settings{"urls": p.etcdServers(), "ca": etcd.ca, "certFile": etcd.cert, "keyFile": etcd.key}
 	if p.sharesEtcd() {
 		storage["storagePrefix"] = p.etcdPrefix("openshift.io")
 	}
+	return p.Text(openShiftAPIServerConstants()) +
+		p.YAML(settings{"routingConfig": settings{"subdomain": p.Ingress.Domain}, "storageConfig": storage})
+}
+
+var openShiftAPIServerConstants = encodedOnce(func() settings {
 	return settings{
 		"apiVersion": openShiftConfigVersion, "kind": "OpenShiftAPIServerConfig",
 		"aggregatorConfig": settings{
@@ -71,8 +77,6 @@ func openShiftAPIServerConfig(p *plane, etcd etcdFiles) settings {
 		"imagePolicyConfig": settings{"internalRegistryHostname": internalRegistry},
 		"kubeClientConfig":  settings{"kubeConfig": secretDir + kubeconfigFile},
 		"projectConfig":     settings{"projectRequestMessage": ""},
-		"routingConfig":     settings{"subdomain": p.Ingress.Domain},
 		"servingInfo":       servingOwnKeys(cipherSuites),
-		"storageConfig":     storage,
 	}
-}
+})

@@ -12,15 +12,14 @@ const openShiftControllerManagerName = "openshift-controller-manager"
 func openShiftControllerManager(p *plane) {
 	const name = openShiftControllerManagerName
 	main := openShiftController(p, name, controllerConfigDir)
-	main.Health = controlplane.Health{Port: securePort, Live: "healthz"}
+	main.Health = controlplane.Health{Port: securePort, Live: "healthz", Ready: "healthz"}
 	p.runController(main, openShiftControllerManagerVolumes(p)...)
 }
 
 // openShiftControllerManagerVolumes serve cluster-policy-controller too.
 func openShiftControllerManagerVolumes(p *plane) []controlplane.Volume {
-	config := controllerConfig(p)
-	config["featureGates"] = []string{"OpenShiftPodSecurityAdmission=false"}
-	volume := p.configVolume(openShiftControllerManagerName, "cmconfig", controllerConfigDir, config)
+	config := p.controllerConfig + p.Text(controllerFeatures())
+	volume := configVolume(openShiftControllerManagerName, "cmconfig", controllerConfigDir, config)
 	volume.Annotations = editedByOperator
 	return append(controllerKeys(p, openShiftControllerManagerName), volume)
 }
@@ -46,15 +45,24 @@ func controllerKeys(p *plane, name string) []controlplane.Volume {
 	}
 }
 
-func controllerConfig(p *plane) settings {
+func controllerConfig(p *plane) string {
 	image := func(tag string) settings { return settings{"format": p.Spec.Images.Mirrored(p.image(tag))} }
+	return p.Text(controllerConstants()) + p.YAML(settings{
+		"build":    settings{"buildDefaults": settings{"resources": settings{}}, "imageTemplateFormat": image("docker-builder")},
+		"deployer": settings{"imageTemplateFormat": image("deployer")},
+	})
+}
+
+var controllerConstants = encodedOnce(func() settings {
 	return settings{
 		"apiVersion": openShiftConfigVersion, "kind": "OpenShiftControllerManagerConfig",
-		"build":            settings{"buildDefaults": settings{"resources": settings{}}, "imageTemplateFormat": image("docker-builder")},
-		"deployer":         settings{"imageTemplateFormat": image("deployer")},
 		"dockerPullSecret": settings{"internalRegistryHostname": internalRegistry},
 		"ingress":          settings{"ingressIPNetworkCIDR": ""},
 		"kubeClientConfig": settings{"kubeConfig": secretDir + kubeconfigFile},
 		"servingInfo":      servingOwnKeys(controllerSuites),
 	}
-}
+})
+
+var controllerFeatures = encodedOnce(func() settings {
+	return settings{"featureGates": []string{"OpenShiftPodSecurityAdmission=false"}}
+})

@@ -2,7 +2,9 @@ package openshift_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/manifest"
@@ -188,6 +191,30 @@ func TestCases04And06IPv6(t *testing.T) {
 	assert.Contains(t, config(t, cluster, "oauth-openshift"), "https://[2001:db8::2]")
 	assert.Contains(t, config(t, cluster, "kube-apiserver"), "fd02::/112,172.30.0.0/16")
 	assert.Contains(t, mainContainer(t, cluster, "kube-controller-manager").Args, "--cluster-cidr=fd01::/48,10.128.0.0/14")
+}
+
+// Some files are joined from two texts, which must not repeat a member.
+func TestConfigurationFilesAndScriptsParse(t *testing.T) {
+	files, scripts := 0, 0
+	for _, object := range rendered(t, exampleSpec(t, "openshift-full")).Objects {
+		switch object := object.(type) {
+		case *corev1.ConfigMap:
+			if file, isConfig := object.Data["config.yaml"]; isConfig {
+				files++
+				assert.NoError(t, yaml.UnmarshalStrict([]byte(file), new(map[string]any)), object.Name)
+			}
+		case *appsv1.Deployment:
+			for _, c := range slices.Concat(object.Spec.Template.Spec.InitContainers, object.Spec.Template.Spec.Containers) {
+				if slices.Contains(c.Command, "/bin/bash") {
+					scripts++
+					output, err := exec.CommandContext(t.Context(), "bash", append([]string{"-n"}, c.Args...)...).CombinedOutput()
+					assert.NoError(t, err, "%s: %s", c.Name, output)
+				}
+			}
+		}
+	}
+	assert.Equal(t, 8, files)
+	assert.Equal(t, 4, scripts)
 }
 
 func BenchmarkLargestSpec(b *testing.B) {

@@ -16,12 +16,14 @@ func TestRefusals(t *testing.T) {
 	provider := func(fields string) string {
 		return "openshift: {oauth: {identityProviders: [{name: a, " + fields + "}]}}"
 	}
+	const github = "kind: GitHubIdentityProvider, mappingMethod: lookup, "
 	const first = "openshift.oauth.identityProviders[0]."
 	for _, bad := range []struct{ patch, field, detail string }{
 		{"openshift: {release: {version: 4.10.3}}", "openshift.release.version", "the range is 4.17.0 to 4.17.z"},
 		{"openshift: {release: {version: '4.17'}}", "openshift.release.version", "in full"},
 		{"openshift: {release: {images: {hyperkube: null}}}", "openshift.release.images.hyperkube", "no image"},
 		{"openshift: {release: {images: {cli: 'a b'}}}", "openshift.release.images.cli", "image name"},
+		{"openshift: {release: {images: {cli: 'quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:0'}}}", "openshift.release.images.cli", "image name"},
 		{"openshift: {baseDomain: null}", "openshift.baseDomain", "required"},
 		{"openshift: {platform: IBMClod}", "openshift.platform", `"IBMCloud"`},
 		{"openshift: {controlPlaneOperator: null}", "openshift.controlPlaneOperator.image", "required"},
@@ -38,10 +40,11 @@ func TestRefusals(t *testing.T) {
 		{"openshift: {oauth: {host: null}}", "openshift.oauth.host", "required"},
 		{"endpoint: {type: NodePort, port: 30000}", "openshift.oauth.port", "required"},
 		{provider("kind: OpenIdIdentityProvider"), first + "kind", `"OpenIDIdentityProvider"`},
-		{provider("kind: GitHubIdentityProvider, config: {clientID: a, clientSecret: s3cr3t}"), first + "config.clientSecret", "cannot be set here"},
-		{provider("kind: GitHubIdentityProvider, config: {clientID: a, clientSecret: {value: s3cr3t}}"), first + "config.clientSecret", "cannot be set here"},
-		{provider("kind: GitHubIdentityProvider, clientSecret: a, config: {clientID: a, clientsecret: s3cr3t}"), first + "config.clientsecret", "not a field"},
-		{provider("kind: GitHubIdentityProvider, clientSecret: a, config: {clientID: 123}"), first + "config.clientID", "quotes"},
+		{provider(github + "config: {clientID: a, clientSecret: s3cr3t}"), first + "config.clientSecret", "cannot be set here"},
+		{provider(github + "config: {clientID: a, clientSecret: {value: s3cr3t}}"), first + "config.clientSecret", "cannot be set here"},
+		{provider(github + "clientSecret: a, config: {clientID: a, clientsecret: s3cr3t}"), first + "config.clientsecret", "not a field"},
+		{provider(github + "clientSecret: a, config: {clientID: 123}"), first + "config.clientID", "quotes"},
+		{provider("kind: GitHubIdentityProvider, clientSecret: a, config: {clientID: a, teams: []}"), first + "config", "anyone with an account"},
 		{provider("kind: HTPasswdPasswordIdentityProvider"), first + "htpasswd", "required"},
 		{provider("kind: RequestHeaderIdentityProvider, config: {headers: [X-User]}"), first + "ca", "required"},
 		{"components: {kube-apiserver: {extraArgs: [--authorization-mode=AlwaysAllow]}}", "components.kube-apiserver.extraArgs[0]", "cannot be set"},

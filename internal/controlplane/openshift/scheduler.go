@@ -23,10 +23,14 @@ func scheduler(p *plane) {
 	}, tlsFlags, p.featureGateFlags())
 	p.runController(main,
 		p.adminVolume("secret", path.Clean(secretDir)),
-		p.configVolume(name, "config", path.Clean(trustDir), settings{
-			"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
-			"clientConnection": settings{"kubeconfig": secretDir + kubeconfigFile},
-			"leaderElection":   settings{"leaderElect": true, "leaseDuration": leaseDuration, "renewDeadline": renewDeadline, "retryPeriod": retryPeriod},
-		}),
+		configVolume(name, "config", path.Clean(trustDir), p.Text(schedulerConfig())),
 		controlplane.Scratch("cert", runDir+"/"))
 }
+
+var schedulerConfig = encodedOnce(func() settings {
+	return settings{
+		"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration",
+		"clientConnection": settings{"kubeconfig": secretDir + kubeconfigFile},
+		"leaderElection":   settings{"leaderElect": true, "leaseDuration": leaseDuration, "renewDeadline": renewDeadline, "retryPeriod": retryPeriod},
+	}
+})

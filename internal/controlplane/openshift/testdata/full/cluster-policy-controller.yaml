@@ -33,7 +33,7 @@ spec:
         clusterID: "43e2"
       annotations:
         openshift.io/restartedAt: "2027-01-04T10:00:00Z"
-        planewright.io/config-hash: "3ccb4aca75646212453b63ae532c7fc8"
+        planewright.io/config-hash: f09838629a2464724f13af1a79da54d9
     spec:
       volumes:
       - name: secret

@@ -127,22 +127,6 @@ data:
         reloaded: true
         certKey: tls.crt
         privateKey: tls.key
-    - name: kube-apiserver-authentication-token-webhook-config
-      kubeconfigs:
-      - key: kubeconfig
-        server: https://openshift-oauth-apiserver.master-43e2.svc:443/apis/oauth.openshift.io/v1/tokenreviews
-        client:
-          signer: cluster
-          name: system:serviceaccount:openshift-oauth-apiserver:openshift-authenticator
-    - name: localhost-admin-kubeconfig
-      kubeconfigs:
-      - key: kubeconfig
-        server: https://localhost:6443
-        client:
-          signer: cluster
-          name: system:admin
-          groups:
-          - system:masters
     - name: kube-apiserver
       trust:
         ca.crt:
@@ -198,6 +182,22 @@ data:
         - cluster
       roots:
         service-account.pub: token-public-key
+    - name: kube-apiserver-authentication-token-webhook-config
+      kubeconfigs:
+      - key: kubeconfig
+        server: https://openshift-oauth-apiserver.master-43e2.svc:443/apis/oauth.openshift.io/v1/tokenreviews
+        client:
+          signer: cluster
+          name: system:serviceaccount:openshift-oauth-apiserver:openshift-authenticator
+    - name: localhost-admin-kubeconfig
+      kubeconfigs:
+      - key: kubeconfig
+        server: https://localhost:6443
+        client:
+          signer: cluster
+          name: system:admin
+          groups:
+          - system:masters
     - name: etcd-client
       trust:
         ca.crt:

@@ -95,12 +95,12 @@ spec:
           periodSeconds: 5
         startupProbe:
           httpGet:
-            path: /readyz
+            path: /healthz
             port: 8093
             scheme: HTTP
           timeoutSeconds: 5
-          periodSeconds: 1
-          failureThreshold: 600
+          periodSeconds: 5
+          failureThreshold: 60
         terminationMessagePolicy: FallbackToLogsOnError
         imagePullPolicy: IfNotPresent
         securityContext:

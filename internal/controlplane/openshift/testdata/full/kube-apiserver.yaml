@@ -27,7 +27,7 @@ metadata:
   labels:
     planewright.io/cluster: "43e2"
 data:
-  oauthMetadata.json: "{\"authorization_endpoint\":\"https://api.acme.example:30293/oauth/authorize\",\"code_challenge_methods_supported\":[\"plain\",\"S256\"],\"grant_types_supported\":[\"authorization_code\",\"implicit\"],\"issuer\":\"https://api.acme.example:30293\",\"response_types_supported\":[\"code\",\"token\"],\"scopes_supported\":[\"user:check-access\",\"user:full\",\"user:info\",\"user:list-projects\",\"user:list-scoped-projects\"],\"token_endpoint\":\"https://api.acme.example:30293/oauth/token\"}"
+  oauthMetadata.json: "{\"issuer\":\"https://api.acme.example:30293\",\"authorization_endpoint\":\"https://api.acme.example:30293/oauth/authorize\",\"token_endpoint\":\"https://api.acme.example:30293/oauth/token\",\"scopes_supported\":[\"user:check-access\",\"user:full\",\"user:info\",\"user:list-projects\",\"user:list-scoped-projects\"],\"response_types_supported\":[\"code\",\"token\"],\"grant_types_supported\":[\"authorization_code\",\"implicit\"],\"code_challenge_methods_supported\":[\"plain\",\"S256\"]}"
 ---
 kind: ConfigMap
 apiVersion: v1
@@ -67,6 +67,19 @@ metadata:
     planewright.io/cluster: "43e2"
 data:
   config.yaml: |
+    apiVersion: kubecontrolplane.config.openshift.io/v1
+    authConfig:
+      oauthMetadataFile: /etc/kubernetes/oauth/oauthMetadata.json
+    corsAllowedOrigins:
+    - "//127\\.0\\.0\\.1(:|$)"
+    - "//localhost(:|$)"
+    imagePolicyConfig:
+      internalRegistryHostname: image-registry.openshift-image-registry.svc:5000
+    kind: KubeAPIServerConfig
+    projectConfig:
+      defaultNodeSelector: ""
+    serviceAccountPublicKeyFiles:
+    - /etc/kubernetes/config/service-account.pub
     admission:
       pluginConfig:
         PodSecurity:
@@ -259,20 +272,7 @@ data:
       - /etc/kubernetes/secret/server.crt
       tls-private-key-file:
       - /etc/kubernetes/secret/server.key
-    apiVersion: kubecontrolplane.config.openshift.io/v1
-    authConfig:
-      oauthMetadataFile: /etc/kubernetes/oauth/oauthMetadata.json
     consolePublicURL: https://console-openshift-console.apps.acme.example
-    corsAllowedOrigins:
-    - "//127\\.0\\.0\\.1(:|$)"
-    - "//localhost(:|$)"
-    imagePolicyConfig:
-      internalRegistryHostname: image-registry.openshift-image-registry.svc:5000
-    kind: KubeAPIServerConfig
-    projectConfig:
-      defaultNodeSelector: ""
-    serviceAccountPublicKeyFiles:
-    - /etc/kubernetes/config/service-account.pub
     servicesSubnet: "172.21.0.0/16"
     servingInfo:
       bindAddress: "0.0.0.0:6443"
@@ -362,9 +362,16 @@ spec:
         clusterID: "43e2"
       annotations:
         openshift.io/restartedAt: "2027-01-04T10:00:00Z"
-        planewright.io/config-hash: "41a86876fe85fbdc6861d12e2c9a16b5"
+        planewright.io/config-hash: "3609f6f5ac1a255ea64ab138118a4622"
     spec:
       volumes:
+      - name: secret
+        secret:
+          secretName: kube-apiserver
+          defaultMode: 416
+      - name: config
+        configMap:
+          name: kube-apiserver
       - name: logs
         emptyDir: {}
       - name: oauth
@@ -378,13 +385,6 @@ spec:
         secret:
           secretName: localhost-admin-kubeconfig
           defaultMode: 416
-      - name: secret
-        secret:
-          secretName: kube-apiserver
-          defaultMode: 416
-      - name: config
-        configMap:
-          name: kube-apiserver
       - name: etcd-client
         secret:
           secretName: etcd-client
@@ -535,6 +535,12 @@ spec:
             cpu: "750m"
             memory: "2Gi"
         volumeMounts:
+        - name: secret
+          readOnly: true
+          mountPath: /etc/kubernetes/secret/
+        - name: config
+          readOnly: true
+          mountPath: /etc/kubernetes/config/
         - name: logs
           mountPath: /var/log/kube-apiserver/
         - name: oauth
@@ -543,12 +549,6 @@ spec:
         - name: authentication-token-webhook-config
           readOnly: true
           mountPath: /etc/kubernetes/auth-token-webhook
-        - name: secret
-          readOnly: true
-          mountPath: /etc/kubernetes/secret/
-        - name: config
-          readOnly: true
-          mountPath: /etc/kubernetes/config/
         - name: etcd-client
           readOnly: true
           mountPath: /etc/kubernetes/etcd/

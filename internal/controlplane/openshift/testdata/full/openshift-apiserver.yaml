@@ -69,8 +69,6 @@ data:
       kubeConfig: /etc/kubernetes/secret/kubeconfig
     projectConfig:
       projectRequestMessage: ""
-    routingConfig:
-      subdomain: apps.acme.example
     servingInfo:
       certFile: /etc/kubernetes/secret/server.crt
       keyFile: /etc/kubernetes/secret/server.key
@@ -86,6 +84,8 @@ data:
       - TLS_CHACHA20_POLY1305_SHA256
       - TLS_AES_256_GCM_SHA384
       minTLSVersion: VersionTLS12
+    routingConfig:
+      subdomain: apps.acme.example
     storageConfig:
       ca: /etc/kubernetes/etcd/ca.crt
       certFile: /etc/kubernetes/etcd/tls.crt
@@ -145,7 +145,7 @@ spec:
         clusterID: "43e2"
       annotations:
         openshift.io/restartedAt: "2027-01-04T10:00:00Z"
-        planewright.io/config-hash: "74371bd56d96985a315a5d5d3be35967"
+        planewright.io/config-hash: "87fb438f1fd96e4a9afe87e23fa13f7c"
     spec:
       volumes:
       - name: secret

@@ -11,18 +11,8 @@ metadata:
 data:
   config.yaml: |
     apiVersion: openshiftcontrolplane.config.openshift.io/v1
-    build:
-      buildDefaults:
-        resources: {}
-      imageTemplateFormat:
-        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:523d8c3ce6260545aa1a6ab9460f254a92c09da72bc112c43e839cdae717a7bd
-    deployer:
-      imageTemplateFormat:
-        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:9c735810b4c5144f4a1a5cf369f23a6c90588150ed480b6bcdbed63ce61da20a
     dockerPullSecret:
       internalRegistryHostname: image-registry.openshift-image-registry.svc:5000
-    featureGates:
-    - OpenShiftPodSecurityAdmission=false
     ingress:
       ingressIPNetworkCIDR: ""
     kind: OpenShiftControllerManagerConfig
@@ -40,6 +30,16 @@ data:
       - TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305
       - TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305
       minTLSVersion: VersionTLS12
+    build:
+      buildDefaults:
+        resources: {}
+      imageTemplateFormat:
+        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:523d8c3ce6260545aa1a6ab9460f254a92c09da72bc112c43e839cdae717a7bd
+    deployer:
+      imageTemplateFormat:
+        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:9c735810b4c5144f4a1a5cf369f23a6c90588150ed480b6bcdbed63ce61da20a
+    featureGates:
+    - OpenShiftPodSecurityAdmission=false
 ---
 kind: PodDisruptionBudget
 apiVersion: policy/v1
@@ -75,7 +75,7 @@ spec:
         clusterID: "43e2"
       annotations:
         openshift.io/restartedAt: "2027-01-04T10:00:00Z"
-        planewright.io/config-hash: "3ccb4aca75646212453b63ae532c7fc8"
+        planewright.io/config-hash: f09838629a2464724f13af1a79da54d9
     spec:
       volumes:
       - name: secret
@@ -124,6 +124,21 @@ spec:
           timeoutSeconds: 15
           periodSeconds: 10
           failureThreshold: 8
+        readinessProbe:
+          httpGet:
+            path: healthz
+            port: 8443
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 5
+        startupProbe:
+          httpGet:
+            path: healthz
+            port: 8443
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 1
+          failureThreshold: 600
         terminationMessagePolicy: FallbackToLogsOnError
         imagePullPolicy: IfNotPresent
         securityContext:

@@ -9,14 +9,6 @@ metadata:
 data:
   config.yaml: |
     apiVersion: openshiftcontrolplane.config.openshift.io/v1
-    build:
-      buildDefaults:
-        resources: {}
-      imageTemplateFormat:
-        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:523d8c3ce6260545aa1a6ab9460f254a92c09da72bc112c43e839cdae717a7bd
-    deployer:
-      imageTemplateFormat:
-        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:9c735810b4c5144f4a1a5cf369f23a6c90588150ed480b6bcdbed63ce61da20a
     dockerPullSecret:
       internalRegistryHostname: image-registry.openshift-image-registry.svc:5000
     ingress:
@@ -24,8 +16,6 @@ data:
     kind: OpenShiftControllerManagerConfig
     kubeClientConfig:
       kubeConfig: /etc/kubernetes/secret/kubeconfig
-    leaderElection:
-      name: openshift-route-controllers
     servingInfo:
       certFile: /etc/kubernetes/secret/server.crt
       keyFile: /etc/kubernetes/secret/server.key
@@ -38,6 +28,16 @@ data:
       - TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305
       - TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305
       minTLSVersion: VersionTLS12
+    build:
+      buildDefaults:
+        resources: {}
+      imageTemplateFormat:
+        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:523d8c3ce6260545aa1a6ab9460f254a92c09da72bc112c43e839cdae717a7bd
+    deployer:
+      imageTemplateFormat:
+        format: quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:9c735810b4c5144f4a1a5cf369f23a6c90588150ed480b6bcdbed63ce61da20a
+    leaderElection:
+      name: openshift-route-controllers
 ---
 kind: PodDisruptionBudget
 apiVersion: policy/v1
@@ -73,7 +73,7 @@ spec:
         clusterID: "43e2"
       annotations:
         openshift.io/restartedAt: "2027-01-04T10:00:00Z"
-        planewright.io/config-hash: "23afc86268e9e5619b4f5924480a0e89"
+        planewright.io/config-hash: b2a7607e1d67b7b1cea54ee083164db5
     spec:
       volumes:
       - name: secret
@@ -131,6 +131,21 @@ spec:
           timeoutSeconds: 15
           periodSeconds: 10
           failureThreshold: 8
+        readinessProbe:
+          httpGet:
+            path: healthz
+            port: 8443
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 5
+        startupProbe:
+          httpGet:
+            path: healthz
+            port: 8443
+            scheme: HTTPS
+          timeoutSeconds: 5
+          periodSeconds: 1
+          failureThreshold: 600
         terminationMessagePolicy: FallbackToLogsOnError
         imagePullPolicy: IfNotPresent
         securityContext:
