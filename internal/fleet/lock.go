@@ -56,7 +56,7 @@ func (s *site) locked(ctx context.Context, work func(context.Context) error) err
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
 	justBound := !s.accessible()
-	if justBound {
+	if justBound && s.binding == nil {
 		if err := s.bind(ctx); err != nil {
 			return err
 		}

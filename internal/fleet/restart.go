@@ -135,9 +135,9 @@ func (p *proposal) keyReasons(w *workload) []string {
 	return reasons
 }
 
-// readAtStart describes the certificates of a need that its users do not reload.
+// readAtStart describes a need without the certificates that its users reload.
 func readAtStart(need pki.Need) string {
-	pairs := slices.DeleteFunc(slices.Clone(need.Pairs), func(pair pki.Pair) bool { return pair.Reloaded })
-	text, _ := json.Marshal(pki.Need{Pairs: pairs, Kubeconfigs: need.Kubeconfigs}) // plain data, which always encodes
+	need.Pairs = slices.DeleteFunc(slices.Clone(need.Pairs), func(pair pki.Pair) bool { return pair.Reloaded })
+	text, _ := json.Marshal(need) // plain data, which always encodes
 	return string(text)
 }

@@ -94,7 +94,10 @@ func (s *site) isOurs() bool { return s.home != nil && s.home.Labels[layout.Clus
 func (s *site) purging() bool { return s.home != nil && s.home.DeletionTimestamp != nil }
 
 // accessible reports whether the service may yet read Secrets and write in the namespace.
-func (s *site) accessible() bool { return s.home != nil && (s.role == "" || s.binding != nil) }
+// A RoleBinding takes a moment to have effect, and the Lease shows that it has.
+func (s *site) accessible() bool {
+	return s.home != nil && (s.role == "" || s.binding != nil && s.lease != nil)
+}
 
 // recorded reports whether the record is that of a cluster that has not been wholly deleted.
 func (s *site) recorded() bool { return s.stored != nil && s.record.Phase != deleted }
