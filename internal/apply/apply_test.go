@@ -214,6 +214,13 @@ func TestFieldsThatKubectlAppliedAreTakenOver(t *testing.T) {
 	}
 }
 
+func TestSettingsOnASharedObjectSurviveAdoption(t *testing.T) {
+	b := newBench(t)
+	b.kubectl(`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"a"},"data":{"theirs":"1"}}`, "apply", "-f", "-")
+	b.sync(b.configMap("a", "1", manifest.AllowDrift))
+	assert.JSONEq(t, `{"key":"1","theirs":"1"}`, b.data("a"))
+}
+
 func TestAnAddedFieldIsDriftOnlyIfExclusive(t *testing.T) {
 	b := newBench(t)
 	b.sync(b.configMap("a", "1"))

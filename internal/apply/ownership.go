@@ -40,10 +40,10 @@ func (e *Engine) fieldsDigest(live *kube.Metadata) string {
 // intruders names the managers whose fields the next apply is to take over.
 // Otherwise a field that an earlier `kubectl apply` set, and that the set no
 // longer has, would stay for ever.
-func (e *Engine) intruders(ref manifest.Ref, managers []metav1.ManagedFieldsEntry) sets.Set[string] {
+func (e *Engine) intruders(c *Change, managers []metav1.ManagedFieldsEntry) sets.Set[string] {
 	adopting := e.ownFields(managers) == nil
 	// A namespace is shared with whoever prepared it.
-	if ref.Kind == "Namespace" || !adopting && !e.Exclusive {
+	if c.Ref.Kind == "Namespace" || !e.Exclusive && (!adopting || isShared(c)) {
 		return nil
 	}
 	names := sets.New[string]()
@@ -53,6 +53,12 @@ func (e *Engine) intruders(ref manifest.Ref, managers []metav1.ManagedFieldsEntr
 		}
 	}
 	return names
+}
+
+// isShared reports whether fields that someone applied to an object may be their own settings or data.
+func isShared(c *Change) bool {
+	annotations := c.Object.GetAnnotations()
+	return annotations[manifest.Keep] == "true" || annotations[manifest.AllowDrift] == "true" || c.Ref.Kind == "Secret" || holdsData(c.Ref)
 }
 
 func (e *Engine) takeOver(ctx context.Context, c *Change) error {
@@ -67,7 +73,7 @@ func (e *Engine) takeOver(ctx context.Context, c *Change) error {
 		if live == nil {
 			return nil
 		}
-		patch, err := e.takeOverPatch(c.Ref, live.DeepCopy())
+		patch, err := e.takeOverPatch(c, live.DeepCopy())
 		if live = nil; err == nil && patch != nil {
 			_, err = e.Client.Patch(ctx, c.resource, c.namespace, c.Ref.Name, types.JSONPatchType, patch)
 		}
@@ -75,8 +81,8 @@ func (e *Engine) takeOver(ctx context.Context, c *Change) error {
 	})
 }
 
-func (e *Engine) takeOverPatch(ref manifest.Ref, live *kube.Metadata) ([]byte, error) {
-	names := e.intruders(ref, live.ManagedFields)
+func (e *Engine) takeOverPatch(c *Change, live *kube.Metadata) ([]byte, error) {
+	names := e.intruders(c, live.ManagedFields)
 	for i, m := range live.ManagedFields {
 		if names.Has(m.Manager) && m.Subresource == "" {
 			live.ManagedFields[i].Operation = metav1.ManagedFieldsOperationUpdate // the only kind that csaupgrade merges

@@ -116,7 +116,7 @@ func (e *Engine) judge(c *Change) error {
 	case !sameContent || c.entry.UID == "":
 		c.Action, c.due = api.ActionUpdate, true
 	case annotations[manifest.AllowDrift] == "true":
-	case c.entry.Fields != e.fieldsDigest(c.live) || len(e.intruders(c.Ref, c.live.ManagedFields)) > 0:
+	case c.entry.Fields != e.fieldsDigest(c.live) || len(e.intruders(c, c.live.ManagedFields)) > 0:
 		c.Action, c.due, c.Drifted = api.ActionUpdate, true, true
 	}
 	if c.due {

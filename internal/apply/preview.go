@@ -43,7 +43,7 @@ func (e *Engine) preview(ctx context.Context, c *Change) error {
 	if err != nil {
 		return err
 	}
-	if names := e.intruders(c.Ref, before.GetManagedFields()); len(names) > 0 {
+	if names := e.intruders(c, before.GetManagedFields()); len(names) > 0 {
 		if after, err = e.previewTakeOver(ctx, c, after, names); err != nil {
 			return err
 		}

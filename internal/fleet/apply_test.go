@@ -225,8 +225,10 @@ func TestDeleteResumeAndPurge(t *testing.T) {
 	assert.Equal(t, roots, c.roots())
 
 	c.delete()
+	_, err = c.Purge(t.Context(), c.id, fleet.Call{IfMatch: etag})
+	c.fails(fleet.Stale, err)
 	for range 2 {
-		assert.Equal(t, api.ActionDelete, written(c.must(c.Purge(t.Context(), c.id, fleet.Call{})))["Namespace "+c.namespace])
+		assert.Equal(t, api.ActionDelete, written(c.must(c.Purge(t.Context(), c.id, fleet.Call{IfMatch: resumed.ETag})))["Namespace "+c.namespace])
 	}
 	_, err = c.Apply(t.Context(), c.render(), fleet.Call{Resume: true})
 	c.fails(fleet.Busy, err)

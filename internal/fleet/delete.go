@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
@@ -69,7 +70,7 @@ func (s *site) checkDeletable(call Call) error {
 }
 
 // Purge deletes a deleted cluster's namespace, with its volumes and keys.
-func (f *Fleet) Purge(ctx context.Context, id string, _ Call) (*api.Outcome, error) {
+func (f *Fleet) Purge(ctx context.Context, id string, call Call) (*api.Outcome, error) {
 	s, err := f.survey(ctx, id)
 	switch {
 	case err != nil:
@@ -87,7 +88,8 @@ func (f *Fleet) Purge(ctx context.Context, id string, _ Call) (*api.Outcome, err
 	if !s.hasRemains() && len(s.live.workloads) > 0 {
 		return nil, errorf(Refused, "namespace %s has never held a control plane, and something else runs in it", s.namespace)
 	}
-	if err := s.checkUnlocked(); err != nil {
+	// The cluster's last ETag lets a caller make sure that this is the data that they mean.
+	if err := cmp.Or(s.checkUnlocked(), call.checkPreconditions(s.etagOf(s.record.Revision))); err != nil {
 		return nil, err
 	}
 	outcome.Changes = append(outcome.Changes, s.claimChanges(api.ActionDelete)...)

@@ -19,7 +19,7 @@ import (
 )
 
 // failing answers the calls that it selects with a status code.
-func failing(code int, selects func(*http.Request) bool) testenv.Interceptor {
+func failing(code int, selects func(*http.Request) bool) testenv.Meddler {
 	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		if selects(r) {
 			w.WriteHeader(code)
@@ -30,7 +30,7 @@ func failing(code int, selects func(*http.Request) bool) testenv.Interceptor {
 }
 
 // flaky fails a share of calls: with 429, with 500, or with 500 after the server has carried them out.
-func flaky(seed uint64, share float64) testenv.Interceptor {
+func flaky(seed uint64, share float64) testenv.Meddler {
 	var mutex sync.Mutex
 	random := rand.New(rand.NewPCG(seed, 0))
 	return func(w http.ResponseWriter, r *http.Request, server http.Handler) {

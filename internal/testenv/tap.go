@@ -26,11 +26,11 @@ type Tap struct {
 
 	mutex     sync.Mutex
 	calls     []*http.Request
-	intercept Interceptor
+	intercept Meddler
 }
 
-// Interceptor answers a call itself, or has server do so.
-type Interceptor func(w http.ResponseWriter, r *http.Request, server http.Handler)
+// Meddler answers a call itself, or has server do so.
+type Meddler func(w http.ResponseWriter, r *http.Request, server http.Handler)
 
 // NewTap forwards calls with the credentials of config.
 func NewTap(t testing.TB, config *rest.Config) *Tap {
@@ -70,7 +70,7 @@ func NewTap(t testing.TB, config *rest.Config) *Tap {
 }
 
 // Intercept sets what happens to calls from now on. Nil forwards them all.
-func (t *Tap) Intercept(intercept Interceptor) {
+func (t *Tap) Intercept(intercept Meddler) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	t.intercept = intercept
