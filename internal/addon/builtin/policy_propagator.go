@@ -89,12 +89,16 @@ func policyPropagator() *recipe.Recipe {
 
 func propagatorRules() []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{
-		// A policy's templates may look up any object. This covers every other right to read.
+		// A policy's templates may look up any object.
 		rbac.Allow("*", "*", read),
+		rbac.Allow(ocmApps, "placementrules", read),
+		rbac.Allow(ocmCluster, "managedclusters placementdecisions placements", read),
+		rbac.Allow("config.openshift.io", "dnses", "get", "cluster"),
 		rbac.Allow("authorization.k8s.io", "subjectaccessreviews", "create"),
 		rbac.Allow("", "events", manage),
 		rbac.Allow("", "secrets", "create"),
-		rbac.Allow("", "secrets", "update", "policy-encryption-key"),
+		rbac.Allow("", "secrets", read, "governance-policy-database"),
+		rbac.Allow("", "secrets", read+" update", "policy-encryption-key"),
 		rbac.Allow(ocmPolicy, "placementbindings policies policyautomations policysets", manage),
 		rbac.Allow(ocmPolicy, "policies/finalizers policyautomations/finalizers policysets/finalizers", "update"),
 		rbac.Allow(ocmPolicy, "policies/status policyautomations/status policysets/status", change),

@@ -1,0 +1,97 @@
+package addon_test
+
+import (
+	"encoding/pem"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/addon"
+	"github.com/planewright/planewright/internal/addon/addontest"
+	"github.com/planewright/planewright/internal/testenv"
+)
+
+// someCA is any certificate in PEM.
+func someCA() string {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}))
+}
+
+func serverSideApply(t testing.TB, server *testenv.Server, text string) {
+	t.Helper()
+	_, err := server.Kubectl(t, []byte(text), "apply", "--server-side", "-f", "-")
+	require.NoError(t, err)
+}
+
+func TestWithoutAKeeperTheRequestChoosesWhoIssuesCertificates(t *testing.T) {
+	const (
+		configuration = "ValidatingWebhookConfiguration propagator-webhook-validating-configuration"
+		certificate   = "Certificate open-cluster-management/propagator-webhook-serving-cert"
+		secret        = "propagator-webhook-server-cert"
+	)
+	byDefault, err := new(addon.Catalog).Render(propagator, nil)
+	require.NoError(t, err)
+	assert.NotNil(t, lookup(byDefault.Objects, certificate))
+	assert.Nil(t, lookup(byDefault.Objects, "Secret open-cluster-management/"+secret))
+	assert.Contains(t, lookup(byDefault.Objects, configuration).GetAnnotations(), "cert-manager.io/inject-ca-from")
+	assert.Contains(t, byDefault.Warnings, "the cluster must serve the API certificates.cert-manager.io")
+
+	openShift := alone(t, nil, propagator, api.AddonRequest{Certificates: api.OpenShiftServiceCA})
+	assert.NotContains(t, yamlOf(t, openShift.Objects)+strings.Join(openShift.Warnings, ""), "cert-manager")
+	assert.Equal(t, map[string]string{"service.beta.openshift.io/inject-cabundle": "true"}, lookup(openShift.Objects, configuration).GetAnnotations())
+	assert.Equal(t, map[string]string{"service.beta.openshift.io/serving-cert-secret-name": secret},
+		lookup(openShift.Objects, "Service open-cluster-management/propagator-webhook-service").GetAnnotations())
+
+	ca := someCA()
+	external := alone(t, nil, propagator, api.AddonRequest{Certificates: api.ExternalCertificates, CABundle: ca, OmitCRDs: true})
+	assert.NotContains(t, yamlOf(t, external.Objects), "CustomResourceDefinition")
+	assert.Equal(t, ca, string(find[*admissionv1.ValidatingWebhookConfiguration](t, external.Objects, configuration).Webhooks[0].ClientConfig.CABundle))
+	assert.Contains(t, strings.Join(external.Warnings, "\n"), "TLS Secret open-cluster-management/"+secret)
+}
+
+func TestABadRequestForOneAddonNamesEveryField(t *testing.T) {
+	var c *addon.Catalog
+	_, err := c.Render("cluster-api-provider-awz", nil)
+	require.ErrorIs(t, err, addon.ErrUnknown)
+
+	_, err = c.Render(credential, []byte(`{values: {AWS_ACCESS_KEY_ID: {secretRef: {name: a, key: b}}, IMAGE: <masked>, OTHER: x}, certificates: External, mirrors: [{source: a.example}], value: 1}`))
+	faults := byField(t, err)
+	assert.Len(t, faults, 6)
+	for field, detail := range map[string]string{
+		"values.AWS_ACCESS_KEY_ID": "no keeper", "values.IMAGE": "is masked", "values.OTHER": "is not a value", "caBundle": "PEM", "mirrors[0].mirror": "is required", "value": "unknown field",
+	} {
+		assert.Contains(t, faults[field], detail)
+	}
+}
+
+func TestAnAPIServerAcceptsEachBuiltInAlone(t *testing.T) {
+	server := testenv.Management(t)
+	const policies = "policies.policy.open-cluster-management.io"
+	for _, a := range allFour() {
+		text := yamlOf(t, alone(t, nil, a.Name, api.AddonRequest{Values: a.Values, Certificates: api.OpenShiftServiceCA}).Objects)
+		serverSideApply(t, server, text)
+		serverSideApply(t, server, text)
+	}
+
+	t.Run("a minimal CRD keeps unknown fields and has upstream's defaults", func(t *testing.T) {
+		_, err := server.Kubectl(t, nil, "wait", "--for=condition=Established", "crd", "--all")
+		require.NoError(t, err)
+		output, err := server.Kubectl(t, []byte("{apiVersion: ran.openshift.io/v1alpha1, kind: ClusterGroupUpgrade, metadata: {name: a}, spec: {remediationStrategy: {maxConcurrency: 2}}}"),
+			"create", "-f", "-", "--output=jsonpath={.spec}")
+		require.NoError(t, err)
+		assert.JSONEq(t, `{"enable": true, "backup": false, "preCaching": false, "remediationStrategy": {"maxConcurrency": 2, "timeout": 240}}`, output)
+	})
+
+	t.Run("a server-side apply does not replace a fuller CRD", func(t *testing.T) {
+		_, err := server.Kubectl(t, []byte(addontest.CRD(policies, "Policy", 0, "v1")), "apply", "--server-side", "--force-conflicts", "--field-manager=upstream", "-f", "-")
+		require.NoError(t, err)
+		_, err = server.Kubectl(t, []byte(yamlOf(t, alone(t, nil, propagator, api.AddonRequest{Certificates: api.OpenShiftServiceCA}).Objects)), "apply", "--server-side", "-f", "-")
+		require.ErrorContains(t, err, ".spec.versions")
+	})
+}
