@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,10 +55,7 @@ func serveCommand() *cobra.Command {
 }
 
 func (o *serveOptions) run(command *cobra.Command) (err error) {
-	// A render's garbage is large beside the live heap, so the collector would
-	// run every few calls. These pages are never touched, but move its goal up.
-	ballast := make([]byte, 16<<20)
-	defer runtime.KeepAlive(ballast)
+	defer runtime.KeepAlive(tuneCollector())
 
 	log := slog.New(slog.NewJSONHandler(command.ErrOrStderr(), nil))
 	o.server.Log, o.server.Audit = log, slog.New(slog.NewJSONHandler(command.OutOrStdout(), nil))
@@ -80,6 +78,17 @@ func (o *serveOptions) run(command *cobra.Command) (err error) {
 		return err
 	}
 	return server.New(o.server).Serve(command.Context(), o.process)
+}
+
+// tuneCollector lets garbage grow to 10 MiB plus half the live heap. By default
+// the collector would run every few renders, yet let a burst double the heap.
+// The ballast counts as live, but its pages are never touched.
+func tuneCollector() (ballast []byte) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	debug.SetGCPercent(50)
+	return make([]byte, 20<<20)
 }
 
 func (o *serveOptions) preparePush() (err error) {

@@ -38,9 +38,6 @@ func (s *Server) applyCluster(c *call) error {
 	if err := c.noteOutput(cluster.Objects); err != nil {
 		return err
 	}
-	// A long wait must keep neither the body nor its place.
-	c.body = nil
-	c.largeBodyPlace.leave()
 	return s.applyAndWait(c, func(request fleet.Call) (*api.Outcome, error) {
 		return s.Fleet.Apply(c.context(), cluster, request)
 	})

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -16,8 +15,6 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/munnerz/goautoneg"
-
-	"github.com/planewright/planewright/api"
 )
 
 const (
@@ -44,7 +41,7 @@ type call struct {
 	query     url.Values
 	body      []byte
 
-	place, largeBodyPlace place
+	place, largeBodyPlace, heavyBodyPlace place
 
 	status int
 	// stream is set once progress is being streamed, and the status has gone out.
@@ -82,41 +79,6 @@ func (c *call) setETag(etag string) {
 }
 
 func (c *call) note(facts ...slog.Attr) { c.facts = append(c.facts, facts...) }
-
-func (c *call) leavePools() {
-	c.place.leave()
-	c.largeBodyPlace.leave()
-}
-
-// readBody takes a place among the large bodies before it reads much, which
-// bounds the memory of both the bodies and their parsing.
-func (c *call) readBody(largeBodies *pool) error {
-	const small = 32 << 10
-	if c.request.ContentLength > api.MaxBodyBytes {
-		return api.ErrTooLarge
-	}
-	if encoding := c.request.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return api.ProblemUnreadable.New("the body must not be compressed")
-	}
-	var body bytes.Buffer
-	_, err := body.ReadFrom(io.LimitReader(c.request.Body, small))
-	if err == nil && body.Len() == small {
-		if err := c.largeBodyPlace.take(c.context(), largeBodies); err != nil {
-			return err
-		}
-		body.Grow(max(0, int(c.request.ContentLength)-small) + bytes.MinRead)
-		_, err = body.ReadFrom(io.LimitReader(c.request.Body, api.MaxBodyBytes+1-small))
-	}
-	switch {
-	case err != nil:
-		return api.ProblemUnreadable.New("the body broke off or came too slowly")
-	case body.Len() > api.MaxBodyBytes:
-		return api.ErrTooLarge
-	}
-	c.body = body.Bytes()
-	c.note(slog.String("specHash", digest(c.body)))
-	return nil
-}
 
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)

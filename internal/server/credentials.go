@@ -1,7 +1,6 @@
 package server
 
 import (
-	"bytes"
 	"log/slog"
 	"net/http"
 
@@ -49,16 +48,4 @@ func (s *Server) revokeJoinToken(c *call) error {
 	c.status = http.StatusNoContent
 	c.writer.WriteHeader(c.status)
 	return nil
-}
-
-// decodeOptional reads a body that may be left out.
-func (c *call) decodeOptional(into any) error {
-	if len(bytes.TrimSpace(c.body)) == 0 {
-		return nil
-	}
-	faults, err := api.Decode(c.body, into)
-	if err != nil {
-		return err
-	}
-	return faults.Err()
 }

@@ -15,12 +15,13 @@ const (
 	queueTime = time.Second
 
 	maxLargeBodies = 4
+	maxHeavyBodies = 1
 	maxWaits       = 512
 )
 
 // pools keep each kind of work from starving the others.
 type pools struct {
-	renders, reads, writes, waits, largeBodies *pool
+	renders, reads, writes, waits, largeBodies, heavyBodies *pool
 }
 
 func newPools(options Options, inFlight *prometheus.GaugeVec) pools {
@@ -34,6 +35,7 @@ func newPools(options Options, inFlight *prometheus.GaugeVec) pools {
 		writes:      sized("write", operations),
 		waits:       sized("wait", maxWaits),
 		largeBodies: sized("large-body", maxLargeBodies),
+		heavyBodies: sized("heavy-body", maxHeavyBodies),
 	}
 }
 

@@ -26,6 +26,7 @@ func (s *Server) renderCluster(c *call) error {
 
 // readCluster renders the spec in the call's body.
 func (s *Server) readCluster(c *call) (*render.Cluster, error) {
+	defer c.dropBody()
 	started := time.Now()
 	cluster, err := s.Renderer.Read(c.context(), render.Request{
 		ID: c.id, Body: c.body, FromROKS: c.query.Has("from"), IncludeRegistry: c.flag("includeRegistry"),
@@ -48,6 +49,7 @@ func (s *Server) listAddons(c *call) error {
 
 func (s *Server) renderAddon(c *call) error {
 	rendered, err := s.Renderer.Catalog.Render(c.request.PathValue("name"), c.body)
+	c.dropBody()
 	if err != nil {
 		return err
 	}

@@ -86,7 +86,8 @@ func (s *Server) handler(route Route) http.HandlerFunc {
 
 func (s *Server) answer(c *call) (err error) {
 	defer func() {
-		c.leavePools()
+		c.dropBody()
+		c.place.leave()
 		if cause := recover(); cause != nil {
 			s.Log.Error("panic", "requestID", c.requestID, "stack", string(debug.Stack()))
 			err = fmt.Errorf("panic: %v", cause)
@@ -97,7 +98,7 @@ func (s *Server) answer(c *call) (err error) {
 	}
 	// The body comes first, so that a slow sender holds no place in a pool.
 	if c.route.TakesBody {
-		if err := c.readBody(s.pools.largeBodies); err != nil {
+		if err := c.readBody(s.pools); err != nil {
 			return err
 		}
 	}

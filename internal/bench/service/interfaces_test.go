@@ -20,7 +20,7 @@ import (
 	"github.com/planewright/planewright/internal/testenv"
 )
 
-const rounds = 7
+const rounds = 5
 
 // operation is one piece of work at each interface that has it. In its texts,
 // ID stands for a cluster's id.

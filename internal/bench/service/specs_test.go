@@ -36,7 +36,8 @@ func grown(t *testing.T, example string, entries int) string {
 	faults, err := api.Decode(file, &cluster)
 	require.NoError(t, err)
 	require.Empty(t, faults)
-	cluster.DeletionProtection = false
+	// Many copies are applied and deleted, and node ports would collide.
+	cluster.DeletionProtection, cluster.Endpoint.Type = false, api.ClusterIP
 	cluster.Placement = api.Placement{NodeSelector: map[string]string{}}
 	cluster.Endpoint.Annotations = map[string]string{}
 	var flags []string
