@@ -1,0 +1,59 @@
+//go:build e2e && rig
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/testenv"
+)
+
+// The rig shows its pods' processes, so that the figures are the kernel's own.
+func TestKeeperStaysUnder30MiB(t *testing.T) {
+	const file, addon = "infrastructure-components.yaml", "large-provider"
+	catalog := t.TempDir()
+	text, err := os.ReadFile(testenv.Shared(t, "samples", "operators", "cluster-api-provider-aws", file))
+	require.NoError(t, err)
+	require.NoError(t, os.Mkdir(filepath.Join(catalog, addon), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(catalog, addon, file), text, 0o600))
+
+	c := NewCluster(t, Serve(t, "--catalog", catalog), "memory")
+	c.Boot(t)
+	assertKeeperMemory(t, c, "after boot")
+
+	c.Spec.Addons = []api.Addon{{Name: addon, Values: map[string]api.SecretValue{"AWS_B64ENCODED_CREDENTIALS": {Value: "eA=="}}}}
+	admin := c.Boot(t)
+	require.Empty(t, c.KeeperStatus(t).Waiting)
+	require.Contains(t, admin.Kubectl(t, nil, "get", "crds", "--output=name"), "awsclusters")
+	assertKeeperMemory(t, c, "with a 700 KB add-on")
+}
+
+func assertKeeperMemory(t *testing.T, c *Cluster, when string) {
+	commands, err := filepath.Glob("/proc/[0-9]*/cmdline")
+	require.NoError(t, err)
+	for _, path := range commands {
+		if command, _ := os.ReadFile(path); !strings.Contains(string(command), "keeper\x00--namespace="+c.Namespace+"\x00") {
+			continue
+		}
+		status, err := os.ReadFile(filepath.Join(filepath.Dir(path), "status"))
+		require.NoError(t, err)
+		mebibytes := func(name string) float64 {
+			kibibytes, err := strconv.ParseFloat(regexp.MustCompile(name+`:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
+			require.NoError(t, err)
+			return kibibytes / 1024
+		}
+		t.Logf("%s: peak %.1f MiB; now %.1f MiB of its own and %.1f MiB of the binary", when, mebibytes("VmHWM"), mebibytes("RssAnon"), mebibytes("RssFile"))
+		assert.Less(t, mebibytes("VmRSS"), 30.0, when)
+		return
+	}
+	t.Fatal("the keeper's process was not found")
+}
