@@ -47,7 +47,7 @@ func assertKeeperMemory(t *testing.T, c *Cluster, when string) {
 		status, err := os.ReadFile(filepath.Join(filepath.Dir(path), "status"))
 		require.NoError(t, err)
 		mebibytes := func(name string) float64 {
-			kibibytes, err := strconv.ParseFloat(regexp.MustCompile(name+`:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
+			kibibytes, err := strconv.ParseFloat(regexp.MustCompile(name + `:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
 			require.NoError(t, err)
 			return kibibytes / 1024
 		}

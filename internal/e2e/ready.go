@@ -27,14 +27,15 @@ func (c *Cluster) WaitReady(t testing.TB) {
 		require.Equal(check, guest.Digest(c.configMapKey(check, guest.IndexName, guest.IndexKey)), status.IndexDigest)
 
 		wanted := c.rolledOutReplicas(check)
-		pods := c.Pods(check)
-		require.Equal(check, wanted, len(pods), "pods")
-		for _, pod := range pods {
+		var names []string
+		for _, pod := range c.Pods(check) {
+			names = append(names, pod.Name)
 			ready := slices.ContainsFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool {
 				return condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue
 			})
 			require.True(check, ready && pod.DeletionTimestamp == nil, "pod %s is ready", pod.Name)
 		}
+		require.Len(check, names, wanted)
 	})
 }
 

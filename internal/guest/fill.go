@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// EveryItem, in a Fill's Path, stands for each position of a list.
+// EveryItem stands in a Fill's Path for each position of a list.
 const EveryItem = "*"
 
 // Filled returns a copy of the document with the fill made. live is the JSON of

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"time"
@@ -15,8 +16,12 @@ import (
 	"github.com/planewright/planewright/internal/layout"
 )
 
-// readyTimeout is short, because a Service without endpoints may drop packets.
-const readyTimeout = 3 * time.Second
+const (
+	// dialTimeout is short, because a Service without endpoints may drop packets.
+	dialTimeout = 3 * time.Second
+	// readyTimeout is long, because a guest that is merely slow still needs its objects.
+	readyTimeout = 30 * time.Second
+)
 
 // courier takes the carriers' objects to the guest. It rereads the management
 // cluster only after a change, so that repairs cost that cluster nothing.
@@ -117,6 +122,7 @@ func (c *courier) connect(ctx context.Context, secret string) error {
 	}
 	// The guest is next door, whatever proxy the environment names.
 	config.Proxy = func(*http.Request) (*url.URL, error) { return nil, nil }
+	config.Dial = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	client, err := kube.New(config)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", from, err)
@@ -132,7 +138,7 @@ func (c *courier) guestReady(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 	defer cancel()
 	if err := c.client.Request(http.MethodGet, "/readyz").Do(ctx).Error(); err != nil {
-		return fmt.Errorf("the guest's API server is not ready: %.300s", err)
+		return fmt.Errorf("the guest's API server is not ready: %.300w", err)
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func (r *round) value(ctx context.Context, from guest.Source) ([]byte, error) {
 		value = resolve(ctx, from)
 	}
 	if value == nil {
-		return nil, waitingFor(from.String())
+		return nil, waitError(from.String())
 	}
 	return value, nil
 }

@@ -56,8 +56,8 @@ type fixture struct {
 	reads, writes atomic.Int32
 	keeper        *Keeper
 	stop          func()
-	// digests are those of the configuration and the index that were last rendered.
-	digests [2]string
+	// These are the digests of what was last rendered.
+	configDigest, indexDigest string
 }
 
 func newFixture(t *testing.T) *fixture {
@@ -105,7 +105,8 @@ func (f *fixture) set() manifest.Set {
 	require.NoError(f, err)
 	carriers, err := guest.Wrap(f.namespace, f.bundles)
 	require.NoError(f, err)
-	f.digests = [2]string{guest.Digest([]byte(config)), guest.Digest([]byte(carriers[len(carriers)-1].(*corev1.ConfigMap).Data[guest.IndexKey]))}
+	index := carriers[len(carriers)-1].(*corev1.ConfigMap).Data[guest.IndexKey]
+	f.configDigest, f.indexDigest = guest.Digest([]byte(config)), guest.Digest([]byte(index))
 
 	kept := slices.DeleteFunc(cluster.Objects, func(o manifest.Object) bool {
 		return strings.HasPrefix(o.GetName(), "guest") || o.GetName() == layout.KeeperConfigName
@@ -183,7 +184,8 @@ func (f *fixture) awaitReady() {
 	f.eventually(func(c *assert.CollectT) {
 		status := f.status(c)
 		assert.Empty(c, status.Problem)
-		assert.Equal(c, f.digests, [2]string{status.ConfigDigest, status.IndexDigest})
+		assert.Equal(c, f.configDigest, status.ConfigDigest)
+		assert.Equal(c, f.indexDigest, status.IndexDigest)
 		assert.Equal(c, http.StatusOK, f.probe())
 	})
 }

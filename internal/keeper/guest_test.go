@@ -214,7 +214,7 @@ func TestCase17ALargeCRDArrivesAfterEitherKindOfApply(t *testing.T) {
 			f.start()
 			f.awaitReady()
 			arrived := get[apiextensionsv1.CustomResourceDefinition](t, f.guest, metav1.NamespaceNone, crd.Name)
-			assert.True(t, arrived.Spec.Versions[0].Schema.OpenAPIV3Schema.Description == noise.String())
+			assert.Equal(t, guest.Digest([]byte(noise.String())), guest.Digest([]byte(arrived.Spec.Versions[0].Schema.OpenAPIV3Schema.Description)))
 		})
 	}
 }

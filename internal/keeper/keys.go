@@ -22,7 +22,10 @@ func (k *Keeper) keepKeys(ctx context.Context, found *report) error {
 		scope = pki.RenewOnly
 	}
 	result, err := keystore.Store{Client: k.Client, Namespace: k.Namespace, Now: k.Now}.Ensure(ctx, config.KeeperConfig, scope)
-	found.earliestExpiry = result.EarliestExpiry
+	// The need that failed may be the next to expire.
+	if err == nil {
+		found.earliestExpiry = result.EarliestExpiry
+	}
 	// A renewal that is long overdue is one that the scope forbids.
 	if until := result.NextRenewal.Sub(k.Now()); until > -time.Minute {
 		found.within(max(until, firstRetry))

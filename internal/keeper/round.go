@@ -44,10 +44,10 @@ type outcome struct {
 	kept  []string
 }
 
-// waitingFor is the error of a bundle that is held back, which is no failure.
-type waitingFor string
+// waitError names what a bundle is held back for, which is no failure.
+type waitError string
 
-func (w waitingFor) Error() string { return "waiting for " + string(w) }
+func (w waitError) Error() string { return "waiting for " + string(w) }
 
 func (r *round) run(ctx context.Context, found *report) error {
 	r.outcomes = map[string]outcome{}
@@ -62,7 +62,7 @@ func (r *round) run(ctx context.Context, found *report) error {
 		}
 		if len(due) == 0 {
 			for _, delivery := range later {
-				r.outcomes[delivery.Name] = outcome{err: waitingFor("bundle " + strings.Join(r.unapplied(delivery.After), ", "))}
+				r.outcomes[delivery.Name] = outcome{err: waitError("bundle " + strings.Join(r.unapplied(delivery.After), ", "))}
 			}
 			break
 		}
@@ -135,7 +135,7 @@ func (r *round) checkTerms(ctx context.Context, terms guest.Terms) error {
 		if reached, err := r.board.reached(ctx, terms.AfterVersion); err != nil {
 			return err
 		} else if !reached {
-			return waitingFor("all API servers to run " + terms.AfterVersion)
+			return waitError("all API servers to run " + terms.AfterVersion)
 		}
 	}
 	var missing []string
@@ -147,7 +147,7 @@ func (r *round) checkTerms(ctx context.Context, terms guest.Terms) error {
 		}
 	}
 	if len(missing) > 0 {
-		return waitingFor("the guest to serve " + strings.Join(missing, ", "))
+		return waitError("the guest to serve " + strings.Join(missing, ", "))
 	}
 	return nil
 }
@@ -159,7 +159,7 @@ func (r *round) summarize(found *report) error {
 	for _, name := range slices.Sorted(maps.Keys(r.outcomes)) {
 		result := r.outcomes[name]
 		wrote, found.kept = wrote || result.wrote, append(found.kept, result.kept...)
-		if reason, waits := errors.AsType[waitingFor](result.err); waits {
+		if reason, waits := errors.AsType[waitError](result.err); waits {
 			found.waiting[name] = string(reason)
 		} else if result.err != nil {
 			failures = append(failures, fmt.Errorf("bundle %s: %w", name, result.err))

@@ -34,8 +34,8 @@ var (
 	// scratch is set by Main, which removes it.
 	scratch string
 
-	management = sync.OnceValues(func() (*Server, error) { return startShared() })
-	guest      = sync.OnceValues(func() (*Server, error) { return startShared() })
+	management = sync.OnceValues(startShared)
+	guest      = sync.OnceValues(startShared)
 
 	sharedMutex sync.Mutex
 	shared      []*Server

@@ -91,7 +91,7 @@ func (s Store) Ensure(ctx context.Context, config layout.KeeperConfig, scope pki
 			result.Merge(one.Schedule)
 		}
 	}
-	return result, errors.Join(append(failures, err)...)
+	return result, errors.Join(err, errors.Join(failures...))
 }
 
 func nameOf(need pki.Need) Name { return Name{need.Kind(), need.Name} }
