@@ -151,6 +151,10 @@ func (d *decoder) entries(node *yaml.Node, path *field.Path, visit func(string, 
 	givenIn := make(map[string]*yaml.Node, len(node.Content)/2)
 	var walk func(*yaml.Node)
 	walk = func(mapping *yaml.Node) {
+		if strings.Contains(mapping.Value, ":") {
+			d.faults.Add(path, "must be a mapping; each key needs a plain space after its colon")
+			return
+		}
 		if mapping.Kind != yaml.MappingNode {
 			d.faults.Add(path, "must be a mapping, not %s", describe(mapping))
 			return

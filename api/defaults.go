@@ -18,6 +18,10 @@ func (c *Cluster) Default() {
 	c.Replicas = cmp.Or(c.Replicas, 3)
 	c.PKI = choose(c.PKI, ManagedPKI, ExternalPKI)
 	c.CertificateLifetime = cmp.Or(c.CertificateLifetime, DefaultCertificateLifetime)
+	// The second layout is what `date +%FT%T%z` prints.
+	if instant, ok := parseTime(c.RestartDate, time.RFC3339, "2006-01-02T15:04:05Z0700"); ok && !c.AdoptsToolkit() {
+		c.RestartDate = instant.UTC().Format(time.RFC3339Nano)
+	}
 	c.Endpoint.setDefaults()
 	c.Network.setDefaults()
 	c.Etcd.setDefaults(c.Replicas)
@@ -27,6 +31,15 @@ func (c *Cluster) Default() {
 	if c.OpenShift != nil {
 		c.defaultOpenShift()
 	}
+}
+
+func parseTime(text string, layouts ...string) (time.Time, bool) {
+	for _, layout := range layouts {
+		if parsed, err := time.Parse(layout, text); err == nil {
+			return parsed, true
+		}
+	}
+	return time.Time{}, false
 }
 
 // choose returns the choice that given spells, in any letter case. The first is the default.

@@ -107,6 +107,8 @@ func syntaxError(body []byte, err error) error {
 		hint = "; YAML is indented with spaces, not tabs"
 	case bytes.Contains(body, []byte("\u00a0")):
 		hint = "; it has no-break spaces, as text copied from a web page does: replace them with plain spaces"
+	case bytes.HasPrefix(body, []byte("//")), bytes.Contains(body, []byte(" // ")), bytes.Contains(body, []byte("\n//")):
+		hint = "; JSON has no // comments"
 	case bytes.Contains(body, []byte("```")):
 		hint = "; remove the ``` lines around it"
 	}

@@ -95,10 +95,8 @@ func (c *Cluster) isRestartDate(text string) bool {
 			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" :+./_-", r)
 		})
 	}
-	return slices.ContainsFunc([]string{time.RFC3339, "2006-01-02T15:04:05Z0700", time.DateOnly, time.DateTime}, func(layout string) bool {
-		_, err := time.Parse(layout, text)
-		return err == nil
-	})
+	_, ok := parseTime(text, time.RFC3339, time.DateOnly, time.DateTime)
+	return ok
 }
 
 func (c *Cluster) validateEtcd(faults *Faults, path *field.Path) {

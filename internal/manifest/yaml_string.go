@@ -3,23 +3,24 @@ package manifest
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // traits are the kinds of character that a string holds.
 type traits uint8
 
 const (
-	indicator   traits = 1 << iota // needs quotes
-	escaped                        // needs a backslash inside quotes
-	lineBreak                      // calls for a block
-	unprintable                    // or not ASCII: rules out a block
+	indicator traits = 1 << iota // needs quotes
+	escaped                      // needs a backslash inside quotes
+	lineBreak                    // calls for a block
+	unusual                      // not printable ASCII
 )
 
 var traitsByByte = func() (table [256]traits) {
 	for c := range table {
 		switch {
 		case c < ' ' || c > '~':
-			table[c] = unprintable
+			table[c] = unusual
 		case c >= 'a' && c <= 'z', c >= 'A' && c <= 'Z', c >= '0' && c <= '9', strings.ContainsRune("-_./=,@+$()*:", rune(c)):
 		default:
 			table[c] = indicator
@@ -42,10 +43,7 @@ func traitsOf(text string) (seen traits) {
 func (e *emitter) string(text string, indent int) {
 	e.literal("")
 	seen := traitsOf(text)
-	// A block keeps an embedded file readable. Its plain form says nothing of
-	// leading spaces or of further line breaks at its end.
-	isFile := seen&(lineBreak|unprintable) == lineBreak && text[0] > ' ' && text[len(text)-1] == '\n' && text[len(text)-2] > ' '
-	if !isFile || indent == 0 {
+	if indent == 0 || !isFile(text, seen) {
 		e.out = appendInline(e.out, text, seen)
 		return
 	}
@@ -58,6 +56,16 @@ func (e *emitter) string(text string, indent int) {
 		e.newline(indent)
 		e.out = append(e.out, line...)
 	}
+}
+
+// isFile reports whether text can be a literal block, which keeps it readable.
+// A block's plain form says nothing of leading spaces or of blank lines at its end.
+func isFile(text string, seen traits) bool {
+	if seen&lineBreak == 0 || text[0] <= ' ' || text[len(text)-1] != '\n' || text[len(text)-2] <= ' ' {
+		return false
+	}
+	return seen&unusual == 0 ||
+		utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !strconv.IsPrint(r) })
 }
 
 func appendInline(out []byte, text string, seen traits) []byte {

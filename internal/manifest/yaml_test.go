@@ -58,7 +58,7 @@ var awkward = []string{
 	"true", "True", "no", "NO", "y", "N", "on", "Off", "null", "Null", "~", "=", "-", "--", "---", "--- a", "...", "--v=2", "-v", "- a",
 	"a: b", "a:", "a:b", ":a", "a #b", "#a", "*a", "&a", "!a", "|", ">", "%a", "@a", "`a", "{a}", "[a]", "a,b", "?", "? a", "'", `"`, `\`, `\n`,
 	"a\n", "a\nb", "a\n\nb\n", "a\n\n", "\n", "\na\n", " a\n", "a\n b\n", "a \n", "a\n \n", "a\n  \nb\n", "a\n---\nb\n", "a\r\n", "a\tb\n", "#\n",
-	"\x00", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "é", "😀", strings.Repeat("k", 2000), strings.Repeat("\U000e0001", 25),
+	"\x00", "\x7f", "\u0085", "\u00a0", "\u2028", "\ufeff", "\uffff", "é", "é\nü\n", "a\u2028b\n", "\ufeffa\n", "😀", strings.Repeat("k", 2000), strings.Repeat("\U000e0001", 25),
 }
 
 func everywhere(text string) any {
