@@ -141,7 +141,7 @@ func (p *Plane) etcdContainer() Container {
 			Image:        etcdImage,
 			Command:      []string{"etcd"},
 			Env:          []corev1.EnvVar{FieldVariable("POD_NAME", "metadata.name")},
-			Resources:    Requests("100m", "256Mi"),
+			Resources:    Requests("50m", "256Mi"),
 			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/var/lib/etcd"}},
 		},
 		Fixed: []string{layout.FixedEtcdPeers},

@@ -139,7 +139,7 @@ func rollEtcd(t *testing.T, c *Cluster, admin *Access) {
 		}, func() { putAndWait(t, c) })
 	})
 	for name, life := range c.Lives(t) {
-		assert.Equal(t, strings.HasPrefix(name, layout.Etcd), life != before[name], "whether %s restarted", name)
+		assert.Equal(t, strings.HasPrefix(name, layout.Etcd), life.UID != before[name].UID, "whether %s was replaced", name)
 	}
 }
 

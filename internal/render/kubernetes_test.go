@@ -212,7 +212,7 @@ components:
 		"--profiling=true", "--enable-admission-plugins=NodeRestriction", "--enable-admission-plugins=AlwaysPullImages", "--note=$$(STORE_SERVERS)",
 	})
 	assert.Equal(t, "256Mi", c.Resources.Requests.Memory().String(), "a default request gives way to the limit")
-	assert.Equal(t, "250m", c.Resources.Requests.Cpu().String())
+	assert.Equal(t, "100m", c.Resources.Requests.Cpu().String())
 	assert.Equal(t, "/healthz", c.LivenessProbe.HTTPGet.Path)
 	assert.Equal(t, []int32{30, 8}, []int32{c.LivenessProbe.PeriodSeconds, c.LivenessProbe.FailureThreshold})
 	assert.Contains(t, c.Env, corev1.EnvVar{Name: "GOGC", Value: "50"})

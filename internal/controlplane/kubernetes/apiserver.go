@@ -48,7 +48,7 @@ func apiServer(p *controlplane.Plane) {
 			Container: corev1.Container{
 				Image:           upstreamImage(p, layout.APIServer),
 				Command:         []string{layout.APIServer},
-				Resources:       controlplane.Requests("250m", "512Mi"),
+				Resources:       controlplane.Requests("100m", "512Mi"),
 				SecurityContext: controlplane.BindService(),
 			},
 			Flags:    apiServerFlags(),

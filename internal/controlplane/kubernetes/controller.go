@@ -38,6 +38,10 @@ func (c controller) run(p *controlplane.Plane) {
 				wired("authorization-kubeconfig", kubeconfig),
 				wired("tls-cert-file", keysDir+controlplane.CertFile),
 				wired("tls-private-key-file", keysDir+controlplane.KeyFile),
+				// When etcd changes its leader a write can hang for seven seconds, and with
+				// the default of ten to renew in, that would restart the controllers.
+				tunable("leader-elect-lease-duration", "30s"),
+				tunable("leader-elect-renew-deadline", "20s"),
 				tunable("profiling", "false")),
 			// A roll-out runs two at once, even with one replica, so the election stays on.
 			Reserved: []string{"leader-elect", "master", "secure-port", "bind-address", "authorization-always-allow-paths"},

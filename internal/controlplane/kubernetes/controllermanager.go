@@ -27,7 +27,7 @@ func controllerManager(p *controlplane.Plane) {
 		name:     "kube-controller-manager",
 		user:     controllerManagerUser,
 		health:   controlplane.Health{Port: 10257, Live: "/healthz", Ready: "/healthz"},
-		requests: controlplane.Requests("50m", "128Mi"),
+		requests: controlplane.Requests("25m", "128Mi"),
 		keys: pki.Need{
 			Trust:       map[string][]pki.Authority{"ca.crt": {pki.ClusterCA}},
 			SigningKeys: map[string]pki.Authority{"ca.key": pki.ClusterCA},

@@ -9,6 +9,6 @@ func scheduler(p *controlplane.Plane) {
 		name:     "kube-scheduler",
 		user:     schedulerUser,
 		health:   controlplane.Health{Port: 10259, Live: "/livez", Ready: "/readyz"},
-		requests: controlplane.Requests("25m", "64Mi"),
+		requests: controlplane.Requests("10m", "64Mi"),
 	}.run(p)
 }

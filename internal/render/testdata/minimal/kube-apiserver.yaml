@@ -231,7 +231,7 @@ spec:
               key: DNS_DOMAIN
         resources:
           requests:
-            cpu: "250m"
+            cpu: "100m"
             memory: "512Mi"
         volumeMounts:
         - name: keys

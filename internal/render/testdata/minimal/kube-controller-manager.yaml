@@ -56,6 +56,8 @@ spec:
         - --authorization-kubeconfig=/etc/kubernetes/keys/kubeconfig
         - --tls-cert-file=/etc/kubernetes/keys/tls.crt
         - --tls-private-key-file=/etc/kubernetes/keys/tls.key
+        - --leader-elect-lease-duration=30s
+        - --leader-elect-renew-deadline=20s
         - --profiling=false
         env:
         - name: SERVICE_CIDRS
@@ -70,7 +72,7 @@ spec:
               key: rolled-out-1.34
         resources:
           requests:
-            cpu: "50m"
+            cpu: "25m"
             memory: "128Mi"
         volumeMounts:
         - name: keys

@@ -47,6 +47,8 @@ spec:
         - --authorization-kubeconfig=/etc/kubernetes/keys/kubeconfig
         - --tls-cert-file=/etc/kubernetes/keys/tls.crt
         - --tls-private-key-file=/etc/kubernetes/keys/tls.key
+        - --leader-elect-lease-duration=30s
+        - --leader-elect-renew-deadline=20s
         - --profiling=false
         env:
         - name: API_SERVERS_ROLLED_OUT
@@ -56,7 +58,7 @@ spec:
               key: rolled-out-1.34
         resources:
           requests:
-            cpu: "25m"
+            cpu: "10m"
             memory: "64Mi"
         volumeMounts:
         - name: keys

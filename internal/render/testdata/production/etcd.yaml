@@ -101,7 +101,7 @@ spec:
               key: STORE_PEERS
         resources:
           requests:
-            cpu: "100m"
+            cpu: "50m"
             memory: "256Mi"
         volumeMounts:
         - name: data
