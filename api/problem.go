@@ -1,3 +1,4 @@
+//nolint:errname // The names are RFC 9457's.
 package api
 
 import (

@@ -169,7 +169,7 @@ func TestAFailureInMidStreamIsItsLastLine(t *testing.T) {
 
 // startWaiting returns once a streamed PUT has applied its set and waits for readiness.
 func startWaiting(t *testing.T, service *servertest.Service, id string) *bufio.Scanner {
-	response, err := http.DefaultClient.Do(service.Request("PUT /clusters/"+id+"/manifests?wait=1h", spec, acceptEvents)) //nolint:bodyclose // with the test
+	response, err := http.DefaultClient.Do(service.Request("PUT /clusters/"+id+"/manifests?wait=1h", spec, acceptEvents))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, response.Body.Close()) })
 	lines := bufio.NewScanner(response.Body)

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -34,6 +35,8 @@ type call struct {
 	request *http.Request
 	route   *Route
 	started time.Time
+	// bounded is the request's context with a deadline, on routes that have one.
+	bounded context.Context
 
 	requestID string
 	id        string
@@ -68,7 +71,7 @@ func isRequestID(text string) bool {
 	return text != "" && len(text) <= 128 && strings.Trim(text, allowed) == ""
 }
 
-func (c *call) context() context.Context { return c.request.Context() }
+func (c *call) context() context.Context { return cmp.Or(c.bounded, c.request.Context()) }
 
 func (c *call) header() http.Header { return c.writer.Header() }
 
@@ -133,8 +136,12 @@ func (c *call) begin(status int, mediaType string) {
 
 // write ignores errors: they mean that nobody is left to tell.
 func (c *call) write(data []byte) {
-	_ = http.NewResponseController(c.writer).SetWriteDeadline(time.Now().Add(writeTimeout))
+	c.writeBy(time.Now().Add(writeTimeout))
 	_, _ = c.writer.Write(data)
+}
+
+func (c *call) writeBy(deadline time.Time) {
+	_ = http.NewResponseController(c.writer).SetWriteDeadline(deadline) // fails only on a closed connection
 }
 
 func (c *call) sendJSON(status int, value any) error {

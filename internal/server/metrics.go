@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -88,6 +89,7 @@ func observeReleases(own promauto.Factory, reader *release.Reader) {
 
 func (s *Server) getMetrics(c *call) error {
 	c.status = http.StatusOK
+	c.writeBy(time.Now().Add(writeTimeout))
 	s.metrics.handler.ServeHTTP(c.writer, c.request)
 	return nil
 }

@@ -21,7 +21,7 @@ const statusCallerGone = 499
 
 // fail answers with the problem that err stands for.
 func (c *call) fail(err error) {
-	if errors.Is(err, context.Canceled) && c.context().Err() != nil {
+	if errors.Is(err, context.Canceled) && c.request.Context().Err() != nil {
 		if c.stream == nil {
 			c.begin(statusCallerGone, typeProblem)
 		}

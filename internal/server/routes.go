@@ -70,7 +70,7 @@ func (s *Server) managed(handle func(*call) error) func(*call) error {
 		if c.route.pool == s.pools.reads {
 			ctx, cancel := context.WithTimeout(c.context(), readTimeout)
 			defer cancel()
-			c.request = c.request.WithContext(ctx)
+			c.bounded = ctx
 		}
 		return handle(c)
 	}

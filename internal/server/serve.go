@@ -62,13 +62,12 @@ func (s *Server) Serve(ctx context.Context, process Process) error {
 	return nil
 }
 
+// httpServer has no WriteTimeout, which would end long waits: each write has a deadline of its own.
 func (s *Server) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
-		// Our own writes move this deadline on.
-		WriteTimeout: writeTimeout,
 		// Longer than the proxy's 90 s, so that it never reuses a connection just as it is closed here.
 		IdleTimeout:                  2 * time.Minute,
 		MaxHeaderBytes:               64 << 10,

@@ -100,6 +100,8 @@ func (s *stream) send(event api.Event) {
 	}
 	c.write(line)
 	_ = http.NewResponseController(c.writer).Flush() // as in write
+	// A deadline that passed during a silence could not be extended.
+	c.writeBy(time.Time{})
 }
 
 // oneLine keeps a container's last words from forging a line or driving the terminal.

@@ -28,8 +28,9 @@ letter case. A null counts as absent. [examples/](../examples) has whole specs.
 func specReference(schemas jsonschema.Definitions) string {
 	page := reference{schemas: schemas, sections: []string{"Cluster"}}
 	page.text.WriteString(referenceIntroduction)
-	for i := 0; i < len(page.sections); i++ {
-		page.section(page.sections[i])
+	// Writing a section adds those that it refers to.
+	for written := 0; written != len(page.sections); written++ {
+		page.section(page.sections[written])
 	}
 	return page.text.String()
 }
