@@ -84,11 +84,12 @@ var managementDifferences = []conformance.Allowed{
 		},
 	},
 	{
-		What: "Where the file gives no probe, a start-up probe replaces the fixed delays, and the timings are those of every Planewright pod. The API server's liveness leaves out etcd.",
+		What: "Where the file gives no probe, a start-up probe replaces the fixed delays, controllers gain probes, and the timings are those of every Planewright pod. The API server's liveness leaves out etcd.",
 		Why:  "A pod serves as soon as it can, and is not restarted for being slow to start or for etcd's outage.",
 		Lines: []string{
 			`added ` + container + `startupProbe.*`,
 			`added Deployment/kube-(controller-manager|scheduler) pod.containers[*].(liveness|readiness)Probe.httpGet.*`,
+			`added Deployment/(openshift|route)-controller-manager pod.containers[*].readinessProbe.httpGet.*`,
 			`(added|changed) ` + container + `livenessProbe.(failureThreshold (6 -> |)8|timeoutSeconds (5 -> |10 -> |30 -> |)15)`,
 			`(added|changed) ` + container + `readinessProbe.(period|timeout)Seconds (10 -> |30 -> |60 -> |)5`,
 			`(removed|changed) Deployment/(openshift-*|oauth-openshift|route-controller-manager|konnectivity-agent) pod.containers[*].*Probe.(*Seconds|failureThreshold) *`,

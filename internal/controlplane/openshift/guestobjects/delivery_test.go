@@ -154,15 +154,26 @@ func TestKeeperBringsAGuestUpFromEmpty(t *testing.T) {
 	assert.Equal(t, string(keys.Data["tls.crt"]), agents.Spec.Template.Annotations[layout.KeysAnnotation])
 	assert.Contains(t, s.field("configmaps", "openshift-config-managed/oauth-serving-cert", "data", "ca-bundle.crt"), "CERTIFICATE")
 
-	// As in a cluster that the toolkit installed, one of the secrets is there already.
+	// As in a cluster that the toolkit installed, some objects are there already, from a client-side apply.
 	s.serveOpenShiftKinds()
-	const installed = "apiVersion: oauth.openshift.io/v1\nkind: OAuthClient\nmetadata: {name: openshift-browser-client}\nsecret: earlier"
+	const installed = `---
+apiVersion: oauth.openshift.io/v1
+kind: OAuthClient
+metadata: {name: openshift-browser-client}
+secret: earlier
+---
+apiVersion: operator.openshift.io/v1
+kind: IngressController
+metadata: {namespace: openshift-ingress-operator, name: default}
+spec: {defaultCertificate: {name: theirs}}
+`
 	require.Eventually(t, func() bool {
 		_, err := s.guest.Kubectl(t, []byte(installed), "apply", "-f", "-")
 		return err == nil
 	}, time.Minute, 200*time.Millisecond)
 	s.runKeeper("openshift-apis")
 	assert.Equal(t, "earlier", s.field("oauthclients.oauth.openshift.io", "openshift-browser-client", "secret"))
+	assert.Equal(t, "theirs", s.field("ingresscontrollers.operator.openshift.io", "openshift-ingress-operator/default", "spec", "defaultCertificate", "name"))
 	assert.Len(t, s.field("clusterversions.config.openshift.io", "version", "spec", "clusterID"), 36)
 	assert.NotEmpty(t, s.field("configs.imageregistry.operator.openshift.io", "cluster", "spec", "httpSecret"))
 
