@@ -61,6 +61,7 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"default":    {files{"a.yaml": sound, "addon.yaml": "defaults: {A: b}"}, "addon.yaml", "defaults.A"},
 		"dependency": {files{"a.yaml": sound, "addon.yaml": "dependencies: [absent]"}, "addon.yaml", "absent, which the catalog lacks"},
 		"circle":     {files{"a.yaml": sound, "addon.yaml": "dependencies: [circle]"}, "addon.yaml", "circle"},
+		"big-data":   {files{"a.yaml": configMap("a", "a: "+strings.Repeat("a", 1100<<10))}, "a.yaml", "1 MiB"},
 		"case17":     {files{"a.yaml": addontest.CRD(widgets, "Widget", 1600<<10, "v1")}, "a.yaml", "CustomResourceDefinition " + widgets + " has"},
 	}
 	catalog := files{"sound/a.yaml": sound, "sound/addon.yaml": "# nothing yet\n", ".git/config.yaml": "hidden"}
@@ -232,9 +233,20 @@ func TestUpstreamsCRDsTakeThePlaceOfMinimalOnes(t *testing.T) {
 }
 
 func TestWhatDoesNotVaryIsPackedOnce(t *testing.T) {
-	c := load(t, files{"widget/all.yaml": addontest.CRD(widgets, "Widget", 300<<10, "v1") + workload(`args: ["${A}"]`, "")})
+	c := load(t, files{"widget/all.yaml": addontest.CRD(widgets, "Widget", 300<<10, "v1") + workload("", "") + configMap("a", "a: ${A}")})
 	first := bundleOf(t, rendered(t, c, specWith(use("widget", "A", "1"))), "addon-widget")
 	second := bundleOf(t, rendered(t, c, specWith(use("widget", "A", "2"))), "addon-widget")
 	assert.Same(t, first.Parcels[0], second.Parcels[0])
-	assert.Equal(t, "CustomResourceDefinition "+widgets, manifest.RefOf(first.Parcels[0].Objects()[0]).String())
+	assert.Same(t, first.Parcels[1], second.Parcels[1])
+	require.Len(t, second.Parcels, 3)
+	assert.Equal(t, manifest.Set{lookup(objectsOf(t, second), "ConfigMap widget/a")}, second.Parcels[2].Objects())
+}
+
+func TestAnAggregatedRoleLeavesItsRulesToTheController(t *testing.T) {
+	c := load(t, files{"widget/a.yaml": `apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: all}
+aggregationRule: {clusterRoleSelectors: [{matchLabels: {a: b}}]}
+rules: []`})
+	assert.NotContains(t, yamlOf(t, alone(t, c, "widget", api.AddonRequest{}).Objects), "rules")
 }

@@ -16,13 +16,21 @@ import (
 // BundleName is an add-on's name among the guest's bundles, and so in a cluster's status.
 func BundleName(addon string) string { return "addon-" + addon }
 
+// A bundle's parcels are named after it, with one of these or none.
+const (
+	imagesSuffix       = ".images"
+	valuesSuffix       = ".values"
+	confidentialSuffix = ".confidential"
+)
+
 // guestForm is an add-on's fixed objects as a hosted guest gets them.
 type guestForm struct {
 	// parcel holds those that no spec changes, and keys their identities, in its order.
 	parcel *guest.Parcel
 	keys   []key
-	// withImages are packed for each request, since mirrors change them.
+	// withImages are those that mirrors change, and unmirrored is their parcel for a spec with none.
 	withImages []manifest.Object
+	unmirrored *guest.Parcel
 	servings   []certs.Serving
 	fills      []guest.Fill
 	requires   []string
@@ -45,7 +53,8 @@ func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
 	for _, object := range g.parcel.Objects() {
 		g.keys = append(g.keys, keyOf(object))
 	}
-	return nil
+	g.unmirrored, err = guest.Pack(BundleName(e.Name)+imagesSuffix, g.withImages...)
+	return err
 }
 
 // forKeeper fits objects to a hosted guest, changing none of them: the keeper

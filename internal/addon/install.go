@@ -1,6 +1,7 @@
 package addon
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -21,10 +22,10 @@ type installation struct {
 	shared *prepared
 	path   *field.Path
 	terms  guest.Terms
-	// constant is packed; varying and confidential are not yet.
-	constant              *guest.Parcel
-	varying, confidential []manifest.Object
-	servings              []certs.Serving
+	// constant is packed; the others are not yet.
+	constant                          *guest.Parcel
+	withImages, varying, confidential []manifest.Object
+	servings                          []certs.Serving
 }
 
 // Install adds the spec's add-ons to a plane whose distribution has been
@@ -113,7 +114,8 @@ func (in *installation) build(p *controlplane.Plane, values map[string]api.Secre
 	objects, servings, fills := forKeeper(out.Objects)
 	confidential, _, _ := forKeeper(out.Confidential)
 	in.constant = form.parcel
-	in.varying = mirrored(append(objects, form.withImages...), p.Spec.Images)
+	in.withImages = mirrored(form.withImages, p.Spec.Images)
+	in.varying = mirrored(objects, p.Spec.Images)
 	in.confidential = mirrored(confidential, p.Spec.Images)
 	in.servings = slices.Concat(form.servings, servings)
 	in.terms = guest.Terms{
@@ -131,7 +133,7 @@ func (in *installation) build(p *controlplane.Plane, values map[string]api.Secre
 }
 
 func (in *installation) deliver(p *controlplane.Plane) {
-	bundle, err := pack(in.terms, in.constant, in.varying, in.confidential)
+	bundle, err := in.pack()
 	if err != nil {
 		p.Faults.Add(in.path.Child("values"), "%v", err)
 		return
@@ -139,13 +141,23 @@ func (in *installation) deliver(p *controlplane.Plane) {
 	p.Deliver(bundle)
 }
 
-func pack(terms guest.Terms, constant *guest.Parcel, varying, confidential []manifest.Object) (guest.Bundle, error) {
-	open, err := guest.Pack(terms.Name+".values", varying...)
-	if err != nil {
-		return guest.Bundle{}, err
+func (in *installation) pack() (guest.Bundle, error) {
+	var errs []error
+	bundle := guest.Bundle{Terms: in.terms, Parcels: []*guest.Parcel{in.constant}}
+	add := func(pack func(string, ...manifest.Object) (*guest.Parcel, error), suffix string, objects []manifest.Object) {
+		if len(objects) > 0 {
+			parcel, err := pack(in.terms.Name+suffix, objects...)
+			bundle.Parcels, errs = append(bundle.Parcels, parcel), append(errs, err)
+		}
 	}
-	sealed, err := guest.PackSecret(terms.Name+".confidential", confidential...)
-	return guest.Bundle{Terms: terms, Parcels: []*guest.Parcel{constant, open, sealed}}, err
+	if len(in.withImages) > 0 && slices.Equal(in.withImages, in.shared.guest.withImages) {
+		bundle.Parcels = append(bundle.Parcels, in.shared.guest.unmirrored)
+	} else {
+		add(guest.Pack, imagesSuffix, in.withImages)
+	}
+	add(guest.Pack, valuesSuffix, in.varying)
+	add(guest.PackSecret, confidentialSuffix, in.confidential)
+	return bundle, errors.Join(errs...)
 }
 
 // require lists what the guest must have and no add-on of the spec brings.

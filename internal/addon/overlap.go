@@ -91,8 +91,8 @@ func resolveOverlaps(p *controlplane.Plane, installations []*installation) error
 	if err != nil {
 		return err
 	}
-	common.terms.Name = commonBundle
-	bundle, err := pack(common.terms, parcel, common.varying, common.confidential)
+	common.terms.Name, common.constant = commonBundle, parcel
+	bundle, err := common.pack()
 	p.Deliver(bundle)
 	return err
 }
@@ -119,7 +119,7 @@ func findOverlaps(p *controlplane.Plane, installations []*installation) [][]defi
 		for i, object := range in.constant.Objects() {
 			note(in.shared.guest.keys[i], definition{owner: in, object: object, isConstant: true})
 		}
-		for _, object := range in.varying {
+		for _, object := range slices.Concat(in.withImages, in.varying) {
 			note(keyOf(object), definition{owner: in, object: object})
 		}
 		for _, object := range in.confidential {
@@ -157,7 +157,7 @@ func (in *installation) giveUp(objects []manifest.Object, hasCommon bool) (err e
 	without := func(all []manifest.Object) []manifest.Object {
 		return slices.DeleteFunc(slices.Clone(all), func(object manifest.Object) bool { return slices.Contains(objects, object) })
 	}
-	in.varying, in.confidential = without(in.varying), without(in.confidential)
+	in.withImages, in.varying, in.confidential = without(in.withImages), without(in.varying), without(in.confidential)
 	in.terms.Fills = slices.DeleteFunc(in.terms.Fills, func(fill guest.Fill) bool {
 		return slices.ContainsFunc(objects, func(object manifest.Object) bool { return manifest.RefOf(object) == fill.Object })
 	})

@@ -117,8 +117,7 @@ func TestConformanceCloudCredentialSeed(t *testing.T) {
 		because("an account of its own", "any pod of the namespace gets the default account, and with it every Secret of the cluster",
 			"added ServiceAccount/openshift-cloud-credential-operator/cloud-credential-operator",
 			`added Deployment/* pod.serviceAccountName "cloud-credential-operator"`,
-			"added ClusterRoleBinding/* subjects[cloud-credential-operator].*", "removed ClusterRoleBinding/* subjects[default].*"),
-		because("the Service states its target port", "it is the default", "changed Service/* spec.ports[443].targetPort 0 -> 443"))
+			"added ClusterRoleBinding/* subjects[cloud-credential-operator].*", "removed ClusterRoleBinding/* subjects[default].*"))
 }
 
 func TestConformancePropagatorSeed(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/addon"
 	"github.com/planewright/planewright/internal/addon/addontest"
+	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/testenv"
 )
 
@@ -93,5 +94,16 @@ func TestAnAPIServerAcceptsEachBuiltInAlone(t *testing.T) {
 		require.NoError(t, err)
 		_, err = server.Kubectl(t, []byte(yamlOf(t, alone(t, nil, propagator, api.AddonRequest{Certificates: api.OpenShiftServiceCA}).Objects)), "apply", "--server-side", "-f", "-")
 		require.ErrorContains(t, err, ".spec.versions")
+	})
+
+	t.Run("no apply drops the other versions of a CRD that converts", func(t *testing.T) {
+		const clusters = "awsclusters.infrastructure.cluster.x-k8s.io"
+		converting := addontest.CRD(clusters, "AWSCluster", 0, "v1beta1", "v1alpha4") +
+			"  conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: a, name: b}}}}\n"
+		_, err := server.Kubectl(t, []byte(converting), "apply", "--server-side", "--force-conflicts", "--field-manager=upstream", "-f", "-")
+		require.NoError(t, err)
+		minimal := lookup(alone(t, nil, capa, api.AddonRequest{Values: allFour()[1].Values}).Objects, "CustomResourceDefinition "+clusters)
+		_, err = server.Kubectl(t, []byte(yamlOf(t, manifest.Set{minimal})), "apply", "-f", "-")
+		require.ErrorContains(t, err, "spec.conversion")
 	})
 }

@@ -23,6 +23,8 @@ func TestCase18ValuesArriveAsTyped(t *testing.T) {
 	c := load(t, files{"widget/all.yaml": configMap("settings", `plain: ${V}
   quoted: "${V}"
   single: 'before ${V} after'
+  block: |
+    ${V}
   unset: x${UNSET:=}x`) + workload(`args: ["--name=$(POD_NAME)", "--value=${V}"]`, "")})
 
 	for value, forKubelet := range map[string]string{
@@ -32,7 +34,7 @@ func TestCase18ValuesArriveAsTyped(t *testing.T) {
 	} {
 		set := objectsOf(t, bundleOf(t, rendered(t, c, specWith(use("widget", "V", value))), "addon-widget"))
 		assert.Len(t, set, 3)
-		assert.Equal(t, map[string]string{"plain": value, "quoted": value, "single": "before " + value + " after", "unset": "xx"},
+		assert.Equal(t, map[string]string{"plain": value, "quoted": value, "block": value + "\n", "single": "before " + value + " after", "unset": "xx"},
 			find[*corev1.ConfigMap](t, set, "ConfigMap widget/settings").Data)
 		if forKubelet == "" {
 			forKubelet = value

@@ -48,7 +48,11 @@ func (r resource) crd() manifest.Object {
 	}
 	crd := &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "apiextensions.k8s.io/v1", "kind": kinds.CRD,
-		"spec": map[string]any{"group": r.group, "names": names, "scope": scope, "versions": []any{version}},
+		"spec": map[string]any{
+			"group": r.group, "names": names, "scope": scope, "versions": []any{version},
+			// Stated, the default makes even a client-side apply fail over a CRD whose other versions it would drop.
+			"conversion": map[string]any{"strategy": "None"},
+		},
 	}}
 	crd.SetName(r.api())
 	crd.SetLabels(r.labels)

@@ -2,9 +2,6 @@
 package kinds
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -19,7 +16,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	strictjson "sigs.k8s.io/json"
 
 	"github.com/planewright/planewright/internal/manifest"
 )
@@ -49,60 +45,6 @@ func GoType(apiVersion, kind string) reflect.Type {
 	return goTypes()[manifest.Ref{APIVersion: apiVersion, Kind: kind}]
 }
 
-// Decode turns a document into an object, typed if its kind has a type. It
-// drops what only a server may write, and takes the document over.
-func Decode(document map[string]any) (manifest.Object, error) {
-	untyped := &unstructured.Unstructured{Object: document}
-	ref := manifest.Ref{APIVersion: untyped.GetAPIVersion(), Kind: untyped.GetKind(), Name: untyped.GetName()}
-	switch {
-	case ref.APIVersion == "" || ref.Kind == "":
-		return nil, errors.New("is not a Kubernetes object: it lacks apiVersion or kind")
-	case strings.HasPrefix(ref.APIVersion, "kustomize.config.k8s.io/"):
-		return nil, errors.New("is input for kustomize: put the output of `kustomize build` here instead")
-	case ref.Name == "":
-		return nil, fmt.Errorf("%s lacks metadata.name, or it is not a string", ref.Kind)
-	case isRemoved(untyped.GroupVersionKind()):
-		return nil, fmt.Errorf("%s is %s, which Kubernetes no longer serves", ref, ref.APIVersion)
-	}
-	delete(document, "status")
-	for _, field := range []string{"creationTimestamp", "resourceVersion", "uid", "generation", "managedFields"} {
-		unstructured.RemoveNestedField(document, "metadata", field)
-	}
-	goType := GoType(ref.APIVersion, ref.Kind)
-	if goType == nil {
-		return untyped, nil
-	}
-	data, err := json.Marshal(document)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", ref, err)
-	}
-	object := reflect.New(goType).Interface().(manifest.Object)
-	unknown, err := strictjson.UnmarshalStrict(data, object)
-	if err := errors.Join(append(unknown, err)...); err != nil {
-		return nil, fmt.Errorf("%s: %w", ref, err)
-	}
-	if secret, ok := object.(*corev1.Secret); ok {
-		normalize(secret)
-	}
-	return object, nil
-}
-
-// normalize moves stringData into data, since an apply cannot track what it wrote there.
-func normalize(secret *corev1.Secret) {
-	for key, value := range secret.Data {
-		if value == nil {
-			secret.Data[key] = []byte{}
-		}
-	}
-	for key, value := range secret.StringData {
-		if secret.Data == nil {
-			secret.Data = map[string][]byte{}
-		}
-		secret.Data[key] = []byte(value)
-	}
-	secret.StringData = nil
-}
-
 func isRemoved(kind schema.GroupVersionKind) bool {
 	switch kind.Group {
 	case "extensions":
@@ -122,7 +64,7 @@ func IsBuiltIn(group string) bool {
 		"discovery", "events", "flowcontrol.apiserver", "networking", "node", "rbac.authorization", "resource", "scheduling", "storage":
 		return true
 	default:
-		return group == "autoscaling"
+		return group == "autoscaling" // autoscaling.k8s.io is the vertical autoscaler's
 	}
 }
 

@@ -1,7 +1,6 @@
 package variables
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,8 +40,8 @@ func (s slotted) isWhole() bool {
 
 // isFile reports whether the add-on's own text looks like a file with a syntax of its own.
 func (s slotted) isFile() bool {
-	return strings.HasPrefix(s.literals[0], `{"`) ||
-		slices.ContainsFunc(s.literals, func(literal string) bool { return strings.Contains(literal, "\n") })
+	own := strings.Join(s.literals, "")
+	return strings.HasPrefix(own, `{"`) || strings.Contains(own, "\n") && strings.TrimSpace(own) != ""
 }
 
 // join fills the slots. For the kubelet, it keeps $(NAME) in a value from being expanded.

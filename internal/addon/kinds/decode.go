@@ -1,0 +1,110 @@
+package kinds
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	kubejson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/planewright/planewright/internal/manifest"
+)
+
+// ParseYAML reads one document as kubectl does. It returns nil for an empty one.
+func ParseYAML(text []byte) (map[string]any, error) {
+	data, err := yaml.YAMLToJSON(text)
+	if err != nil {
+		return nil, err
+	}
+	var document map[string]any
+	if kubejson.UnmarshalCaseSensitivePreserveInts(data, &document) != nil {
+		return nil, errors.New("is not a Kubernetes object: it is not a mapping")
+	}
+	return document, nil
+}
+
+// Decode turns a document into an object, typed if its kind has a type. It
+// drops what only a server may write, and takes the document over.
+func Decode(document map[string]any) (manifest.Object, error) {
+	untyped := &unstructured.Unstructured{Object: document}
+	ref := manifest.Ref{APIVersion: untyped.GetAPIVersion(), Kind: untyped.GetKind(), Name: untyped.GetName()}
+	switch {
+	case ref.APIVersion == "" || ref.Kind == "":
+		return nil, errors.New("is not a Kubernetes object: it lacks apiVersion or kind")
+	case strings.HasPrefix(ref.APIVersion, "kustomize.config.k8s.io/"):
+		return nil, errors.New("is input for kustomize: put the output of `kustomize build` here instead")
+	case ref.Name == "":
+		return nil, fmt.Errorf("%s lacks metadata.name, or it is not a string", ref.Kind)
+	case isRemoved(untyped.GroupVersionKind()):
+		return nil, fmt.Errorf("%s is %s, which Kubernetes no longer serves", ref, ref.APIVersion)
+	}
+	delete(document, "status")
+	for _, field := range []string{"creationTimestamp", "resourceVersion", "uid", "generation", "managedFields"} {
+		unstructured.RemoveNestedField(document, "metadata", field)
+	}
+	goType := GoType(ref.APIVersion, ref.Kind)
+	// An aggregated role's rules are a controller's, and its Go type cannot leave them out.
+	if ref.Kind == "ClusterRole" && document["aggregationRule"] != nil {
+		delete(document, "rules")
+		goType = nil
+	}
+	if goType == nil {
+		return untyped, nil
+	}
+	data, err := json.Marshal(document)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	object := reflect.New(goType).Interface().(manifest.Object)
+	unknown, err := kubejson.UnmarshalStrict(data, object)
+	if err := errors.Join(append(unknown, err)...); err != nil {
+		return nil, fmt.Errorf("%s: %w", ref, err)
+	}
+	size := 0
+	switch object := object.(type) {
+	case *corev1.Secret:
+		normalize(object)
+		size = dataSize(object.Data)
+	case *corev1.ConfigMap:
+		size = dataSize(object.Data) + dataSize(object.BinaryData)
+	case *corev1.Service:
+		// The Go type would write a missing target as 0.
+		for i, port := range object.Spec.Ports {
+			object.Spec.Ports[i].TargetPort = cmp.Or(port.TargetPort, intstr.FromInt32(port.Port))
+		}
+	}
+	if size > corev1.MaxSecretSize {
+		return nil, fmt.Errorf("%s has %d bytes of data, more than the 1 MiB that Kubernetes allows", ref, size)
+	}
+	return object, nil
+}
+
+func dataSize[Text string | []byte](data map[string]Text) (size int) {
+	for _, value := range data {
+		size += len(value)
+	}
+	return size
+}
+
+// normalize moves stringData into data, since an apply cannot track what it wrote there.
+func normalize(secret *corev1.Secret) {
+	for key, value := range secret.Data {
+		if value == nil {
+			secret.Data[key] = []byte{}
+		}
+	}
+	for key, value := range secret.StringData {
+		if secret.Data == nil {
+			secret.Data = map[string][]byte{}
+		}
+		secret.Data[key] = []byte(value)
+	}
+	secret.StringData = nil
+}
