@@ -74,7 +74,7 @@ func fromFolder(f *folder.Folder, namesake *entry) *entry {
 	}
 	e := newEntry(&f.Recipe, false)
 	if namesake != nil {
-		e = combine(&f.Recipe, namesake)
+		e = combine(f, namesake)
 	}
 	if _, err := e.prepared(); err != nil {
 		e.problem = fmt.Errorf("%s: %w", f.Path, err)
@@ -84,8 +84,9 @@ func fromFolder(f *folder.Folder, namesake *entry) *entry {
 
 // combine lays a folder over the built-in add-on of its name. One that holds
 // only CRDs replaces the minimal ones. Any other replaces the add-on, and
-// borrows the minimal CRDs if it has none.
-func combine(files *recipe.Recipe, namesake *entry) *entry {
+// borrows the minimal CRDs and the required APIs if it names none.
+func combine(f *folder.Folder, namesake *entry) *entry {
+	files := &f.Recipe
 	isCRD := func(object manifest.Object) bool { return kinds.Of(object).Kind == kinds.CRD }
 	isOther := func(object manifest.Object) bool { return !isCRD(object) }
 	if files.Build == nil && !slices.ContainsFunc(files.Fixed, isOther) {
@@ -98,6 +99,9 @@ func combine(files *recipe.Recipe, namesake *entry) *entry {
 		return newEntry(&overlaid, true)
 	}
 	files.InOpenShift = namesake.InOpenShift
+	if !f.StatesRequires() {
+		files.Requires = slices.Concat(files.Requires, namesake.Requires)
+	}
 	if !slices.ContainsFunc(files.Fixed, isCRD) {
 		files.Fixed = append(slices.DeleteFunc(slices.Clone(namesake.Fixed), isOther), files.Fixed...)
 	}

@@ -226,7 +226,10 @@ func TestUpstreamsCRDsTakeThePlaceOfMinimalOnes(t *testing.T) {
 		assert.NotNil(t, lookup(set, "Deployment open-cluster-management/"+propagator), name)
 	}
 
-	replaced := guestObjects(t, load(t, files{propagator + "/app.yaml": workload("", "")}), use(propagator))
+	c := load(t, files{propagator + "/app.yaml": workload("", ""), upgrades + "/app.yaml": workload("", ""), upgrades + "/addon.yaml": "requires: []"})
+	assert.Equal(t, info(t, nil, propagator).Prerequisites, info(t, c, propagator).Prerequisites)
+	assert.Empty(t, info(t, c, upgrades).Prerequisites)
+	replaced := guestObjects(t, c, use(propagator))
 	assert.Nil(t, lookup(replaced, "Deployment open-cluster-management/"+propagator))
 	assert.NotNil(t, lookup(replaced, "Deployment "+propagator+"/app"))
 	assert.True(t, isMinimal(replaced, policies))

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/addon/certs"
+	"github.com/planewright/planewright/internal/addon/kinds"
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/manifest"
@@ -38,7 +39,7 @@ type guestForm struct {
 
 func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
 	var objects, constant []manifest.Object
-	objects, g.servings, g.fills = forKeeper(p.objects)
+	objects, g.servings, g.fills = p.forKeeper(p.objects)
 	for _, object := range objects {
 		if len(imagesOf(object)) > 0 {
 			g.withImages = append(g.withImages, object)
@@ -59,7 +60,7 @@ func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
 
 // forKeeper fits objects to a hosted guest, changing none of them: the keeper
 // takes cert-manager's place, and no pod waits for a master node.
-func forKeeper(objects []manifest.Object) (fitted []manifest.Object, servings []certs.Serving, fills []guest.Fill) {
+func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Object, servings []certs.Serving, fills []guest.Fill) {
 	if slices.ContainsFunc(objects, certs.Concerns) {
 		fitted, servings = certs.Extract(objects)
 	} else {
@@ -67,6 +68,11 @@ func forKeeper(objects []manifest.Object) (fitted []manifest.Object, servings []
 	}
 	for i, object := range fitted {
 		fitted[i] = offMasters(object)
+		// Deleting an operator's own resource can delete its data, and hangs once the operator has gone.
+		if p.ownKinds[kinds.Of(object)] {
+			fitted[i] = kinds.Copy(object)
+			annotate(fitted[i], manifest.Keep, "true")
+		}
 	}
 	for _, serving := range servings {
 		secret := &corev1.Secret{

@@ -111,8 +111,8 @@ func (in *installation) build(p *controlplane.Plane, values map[string]api.Secre
 		return false
 	}
 	form := &in.shared.guest
-	objects, servings, fills := forKeeper(out.Objects)
-	confidential, _, _ := forKeeper(out.Confidential)
+	objects, servings, fills := in.shared.forKeeper(out.Objects)
+	confidential, _, _ := in.shared.forKeeper(out.Confidential)
 	in.constant = form.parcel
 	in.withImages = mirrored(form.withImages, p.Spec.Images)
 	in.varying = mirrored(objects, p.Spec.Images)

@@ -98,7 +98,7 @@ func TestAKeeperInstallsAndRemovesAddons(t *testing.T) {
 	}
 	const volume = "---\n{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}\n"
 	c := load(t, files{
-		"widget/all.yaml": addontest.CRD(widgets, "Widget", 1<<20, "v1") + workload("", "") + volume,
+		"widget/all.yaml": addontest.CRD(widgets, "Widget", 1<<20, "v1") + workload("", "") + volume + "---\n{apiVersion: widget.example/v1, kind: Widget, metadata: {name: shipped}}",
 		"gadget/all.yaml": addontest.CRD("gadgets.gadget.example", "Gadget", 1<<20, "v1"),
 	})
 
@@ -115,7 +115,7 @@ func TestAKeeperInstallsAndRemovesAddons(t *testing.T) {
 		k.inGuest(t, "{apiVersion: widget.example/v1, kind: Widget, metadata: {name: mine, namespace: widget}, note: precious}", "create", "-f", "-")
 		k.apply(t, c, nil, serverSide...)
 		k.reports(t, func(c *assert.CollectT, status layout.KeeperStatus) {
-			assert.Subset(c, status.Kept, []string{"CustomResourceDefinition " + widgets, "Namespace widget", "PersistentVolumeClaim widget/data"})
+			assert.Subset(c, status.Kept, []string{"CustomResourceDefinition " + widgets, "Namespace widget", "PersistentVolumeClaim widget/data", "Widget widget/shipped"})
 		})
 		_, err := k.guest.Client.AppsV1().Deployments("widget").Get(t.Context(), "app", metav1.GetOptions{})
 		assert.True(t, apierrors.IsNotFound(err), err)

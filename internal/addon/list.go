@@ -39,7 +39,7 @@ func (e *entry) describe() api.AddonInfo {
 		}
 		info.Values = append(info.Values, variable.AddonValue)
 	}
-	sample, _, _ := forKeeper(slices.Concat(p.sample.Objects, p.sample.Confidential))
+	sample, _, _ := p.forKeeper(slices.Concat(p.sample.Objects, p.sample.Confidential))
 	for _, object := range slices.Concat(p.guest.withImages, sample) {
 		info.Images = append(info.Images, imagesOf(object)...)
 	}
@@ -63,7 +63,7 @@ func (e *entry) prerequisites(p *prepared, requires []string) []api.Prerequisite
 // presumed lists what the recipe presumes, and what its pods cannot start without and it does not bring.
 func (e *entry) presumed(p *prepared) []api.Prerequisite {
 	all := slices.Clone(e.Presumes)
-	objects, _, _ := forKeeper(slices.Concat(p.sample.Objects, p.sample.Confidential))
+	objects, _, _ := p.forKeeper(slices.Concat(p.sample.Objects, p.sample.Confidential))
 	objects = slices.Concat(objects, p.guest.withImages, p.guest.parcel.Objects())
 	defined := map[manifest.Ref]bool{}
 	for _, object := range objects {

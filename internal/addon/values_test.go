@@ -69,6 +69,17 @@ func TestCase18ValuesThatDoNotFitAreRefusedByName(t *testing.T) {
 	assert.Equal(t, []string{"a"}, pod.Containers[0].Args)
 }
 
+func TestAValueCannotGrowPastWhatEtcdStores(t *testing.T) {
+	c := load(t, files{"widget/a.yaml": configMap("a", "a: x${LIST//,/${SEPARATOR}}${PATH%%/*}")})
+	for name, values := range map[string][]string{
+		"SEPARATOR": {"LIST", strings.Repeat(",", 500), "SEPARATOR", strings.Repeat("a", 200<<10)},
+		"LIST":      {"LIST", strings.Repeat(",", 200<<10), "SEPARATOR", "a"},
+		"PATH":      {"PATH", strings.Repeat("a", 200<<10)},
+	} {
+		assert.Contains(t, refused(t, c, use("widget", values...)), "addons[0].values."+name)
+	}
+}
+
 func TestOnlyTheAddonsOwnTextAddsStructure(t *testing.T) {
 	c := load(t, files{"widget/account.yaml": `apiVersion: v1
 kind: ServiceAccount

@@ -64,6 +64,9 @@ func ReadAll(directory string) ([]*Folder, error) {
 // SettingsPath is where the folder's addon.yaml is, or would be.
 func (f *Folder) SettingsPath() string { return filepath.Join(f.Path, settingsFile) }
 
+// StatesRequires reports whether its addon.yaml has a list of required APIs, even an empty one.
+func (f *Folder) StatesRequires() bool { return f.settings.Requires != nil }
+
 func (f *Folder) read() (err error) {
 	if len(validation.IsDNS1123Label(f.Name)) > 0 {
 		return fmt.Errorf("%s: an add-on's name has at most 63 lower-case letters, digits and dashes", f.Path)

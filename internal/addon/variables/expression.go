@@ -13,6 +13,7 @@ import (
 	"github.com/fluxcd/pkg/envsubst/parse"
 
 	"github.com/planewright/planewright/internal/addon/recipe"
+	"github.com/planewright/planewright/internal/guest"
 )
 
 // Limits that bound the work that one value can cause.
@@ -57,9 +58,11 @@ type slot struct{ variable, text string }
 // expansion is text in which the add-on's own characters stand as written and
 // each value's are replaced by the number of a slot.
 type expansion struct {
-	values   recipe.Values
-	outline  strings.Builder
-	slots    []slot
+	values  recipe.Values
+	outline strings.Builder
+	slots   []slot
+	// size is that of all slots.
+	size     int
 	problems *recipe.Output
 }
 
@@ -160,6 +163,10 @@ func (e *expansion) plain(nodes []parse.Node) []string {
 }
 
 func (e *expansion) slot(variable, text string) {
+	if e.size += len(text); e.size > guest.MaxObjectBytes {
+		e.problems.Refuse(variable, "makes an object larger than the 1.5 MiB that etcd stores")
+		e.size, text = e.size-len(text), ""
+	}
 	e.outline.WriteString(slotStart + strconv.Itoa(len(e.slots)) + slotEnd)
 	e.slots = append(e.slots, slot{variable, text})
 }

@@ -23,6 +23,8 @@ metadata:
     planewright.io/create-only: "true"
   name: credentialsrequests.cloudcredential.openshift.io
 spec:
+  conversion:
+    strategy: None
   group: cloudcredential.openshift.io
   names:
     kind: CredentialsRequest

@@ -85,6 +85,8 @@ metadata:
     clusterctl.cluster.x-k8s.io/move-hierarchy: ""
   name: awsclustercontrolleridentities.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -116,6 +118,8 @@ metadata:
     clusterctl.cluster.x-k8s.io/move-hierarchy: ""
   name: awsclusterroleidentities.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -147,6 +151,8 @@ metadata:
     clusterctl.cluster.x-k8s.io/move-hierarchy: ""
   name: awsclusterstaticidentities.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -177,6 +183,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsclusters.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -242,6 +250,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsclustertemplates.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -306,6 +316,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsfargateprofiles.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -346,6 +358,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsmachines.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -390,6 +404,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsmachinetemplates.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -440,6 +456,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsmachinepools.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -503,6 +521,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsmanagedmachinepools.infrastructure.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: infrastructure.cluster.x-k8s.io
   names:
     categories:
@@ -553,6 +573,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: awsmanagedcontrolplanes.controlplane.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: controlplane.cluster.x-k8s.io
   names:
     categories:
@@ -658,6 +680,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: eksconfigs.bootstrap.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: bootstrap.cluster.x-k8s.io
   names:
     categories:
@@ -690,6 +714,8 @@ metadata:
     cluster.x-k8s.io/v1beta1: v1beta1
   name: eksconfigtemplates.bootstrap.cluster.x-k8s.io
 spec:
+  conversion:
+    strategy: None
   group: bootstrap.cluster.x-k8s.io
   names:
     categories:

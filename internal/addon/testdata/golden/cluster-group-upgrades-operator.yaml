@@ -20,6 +20,8 @@ metadata:
     planewright.io/create-only: "true"
   name: clustergroupupgrades.ran.openshift.io
 spec:
+  conversion:
+    strategy: None
   group: ran.openshift.io
   names:
     kind: ClusterGroupUpgrade
@@ -79,6 +81,8 @@ metadata:
     planewright.io/create-only: "true"
   name: precachingconfigs.ran.openshift.io
 spec:
+  conversion:
+    strategy: None
   group: ran.openshift.io
   names:
     kind: PreCachingConfig

@@ -69,6 +69,8 @@ metadata:
     planewright.io/create-only: "true"
   name: policies.policy.open-cluster-management.io
 spec:
+  conversion:
+    strategy: None
   group: policy.open-cluster-management.io
   names:
     kind: Policy
@@ -96,6 +98,8 @@ metadata:
     planewright.io/create-only: "true"
   name: placementbindings.policy.open-cluster-management.io
 spec:
+  conversion:
+    strategy: None
   group: policy.open-cluster-management.io
   names:
     kind: PlacementBinding
@@ -123,6 +127,8 @@ metadata:
     planewright.io/create-only: "true"
   name: policyautomations.policy.open-cluster-management.io
 spec:
+  conversion:
+    strategy: None
   group: policy.open-cluster-management.io
   names:
     kind: PolicyAutomation
@@ -150,6 +156,8 @@ metadata:
     planewright.io/create-only: "true"
   name: policysets.policy.open-cluster-management.io
 spec:
+  conversion:
+    strategy: None
   group: policy.open-cluster-management.io
   names:
     kind: PolicySet
