@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/api/validation/path"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -134,7 +134,7 @@ func (h *hole) checkString(text string) error {
 	case h.namesObject() && (h.path[1] == "namespace" || h.kind == "Namespace" || h.kind == "Service"):
 		return recipe.Validated(validation.IsDNS1123Label(text))
 	case h.namesObject() && text != "" && strings.Contains(h.kind, "Role"):
-		return recipe.Validated(path.IsValidPathSegmentName(text))
+		return recipe.Validated(content.IsPathSegmentName(text))
 	case h.namesObject():
 		return recipe.Validated(validation.IsDNS1123Subdomain(text))
 	case h.isLabel():
