@@ -9,6 +9,7 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/planewright/planewright/internal/apply"
 	"github.com/planewright/planewright/internal/kube"
@@ -153,6 +154,9 @@ func listsETag(header, etag string) bool {
 // createNamespace fails if anyone else has made it meanwhile, where an apply would take it from them.
 func (s *site) createNamespace(ctx context.Context, namespace *corev1.Namespace) (err error) {
 	s.home, err = kube.Create(ctx, s.client, namespace)
+	if apierrors.IsForbidden(err) {
+		return errorf(Refused, "the management cluster does not allow namespace %s: %v", s.namespace, err)
+	}
 	return failed(err, "create namespace %s", s.namespace)
 }
 
