@@ -70,7 +70,7 @@ type FeatureGates struct {
 }
 
 // APIServer configures OpenShift's kube-apiserver.
-type APIServer struct {
+type APIServer struct { //nolint:revive // It is the name of the component, not a stutter.
 	// The port that it listens on, and that of its Service inside the management cluster. Default 6443.
 	Port int32 `json:"port,omitempty"`
 	// With endpoint type NodePort, the node port, where a proxy in front of it

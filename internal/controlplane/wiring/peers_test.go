@@ -73,7 +73,8 @@ func (r *report) dials(c *container) []dial {
 	add := func(urls []string, as identity) {
 		for _, list := range urls {
 			for address := range strings.SplitSeq(list, ",") {
-				dials = append(dials, dial{address[strings.Index(address, "https://"):], as})
+				_, place, _ := strings.Cut(address, "https://") // an etcd peer's has its name in front
+				dials = append(dials, dial{"https://" + place, as})
 			}
 		}
 	}
