@@ -66,7 +66,7 @@ spec:
           periodSeconds: 2
           timeoutSeconds: 5
         resources:
-          requests: {cpu: 100m, memory: 128Mi}
+          requests: {cpu: 50m, memory: 128Mi}
           limits: {memory: 512Mi}
         securityContext:
           allowPrivilegeEscalation: false
@@ -94,7 +94,7 @@ spec:
           preStop:
             sleep: {seconds: 5}
         resources:
-          requests: {cpu: 50m, memory: 32Mi}
+          requests: {cpu: 20m, memory: 32Mi}
           limits: {memory: 256Mi}
         securityContext:
           allowPrivilegeEscalation: false
