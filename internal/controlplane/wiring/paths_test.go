@@ -11,6 +11,8 @@ import (
 var notFiles = []string{
 	"etcd-prefix", "storageConfig.storagePrefix", "STORE_PREFIX", "destination-path", "source-path", "HEALTHZ_PATH",
 	"rules.nonResourceURLs", ".corsAllowedOrigins", "cors-allowed-origins",
+	// Random keys in base64, which may start with one.
+	"keys.secret", "secrets.authentication", "secrets.encryption",
 }
 
 // unmounted are paths that an image or the kubelet provides.
