@@ -68,7 +68,7 @@ func parseDocument(body []byte) (*yaml.Node, error) {
 // several hundred bytes for each, has made any.
 func countSeparators(body []byte) int {
 	count := 0
-	for _, separator := range []string{",", "\n", "[", "{", "- ", "? "} {
+	for _, separator := range []string{",", ":", "\n", "[", "{", "- ", "? "} {
 		count += bytes.Count(body, []byte(separator))
 	}
 	return count + bytes.Count(body, []byte("\r")) - bytes.Count(body, []byte("\r\n"))
@@ -190,3 +190,8 @@ func (left *extent) spend(node *yaml.Node, depth int) error {
 	}
 	return nil
 }
+
+// IsHeavy reports whether decoding body may take many megabytes, which a
+// service should allow to few calls at a time. Its size says little: 18 KB of
+// brackets cost more than a 1 MiB string.
+func IsHeavy(body []byte) bool { return countSeparators(body) > MaxValues/10 }

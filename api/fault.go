@@ -19,7 +19,7 @@ type Fault struct {
 }
 
 // Faults is the error for input that can be read but is not valid.
-type Faults []Fault
+type Faults []Fault //nolint:errname // it is a list that is filled, and only then an error
 
 // MaxFaults bounds the answer to a request that is wrong everywhere.
 const MaxFaults = 200
@@ -70,6 +70,9 @@ func Suggest(name string, valid []string) string {
 	name = strings.ToLower(name[:min(len(name), longestName)])
 	nearest, distance := "", len(name)/3+2
 	for _, candidate := range valid {
+		if max(len(name)-len(candidate), len(candidate)-len(name)) >= distance {
+			continue
+		}
 		if d := levenshtein.ComputeDistance(name, strings.ToLower(candidate)); d < distance {
 			nearest, distance = candidate, d
 		}

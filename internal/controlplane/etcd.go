@@ -117,9 +117,14 @@ func (p *Plane) etcdKeys() *pki.Need {
 
 func (p *Plane) etcdClaim() *corev1.PersistentVolumeClaim {
 	storage := p.Spec.Etcd.Storage
+	// The list of claims is compared whole, so it states what the API server would
+	// add. Otherwise two appliers of the same set would conflict.
 	claim := &corev1.PersistentVolumeClaim{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
+		Status:     corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimPending},
 		ObjectMeta: metav1.ObjectMeta{Name: "data"},
 		Spec: corev1.PersistentVolumeClaimSpec{
+			VolumeMode:  new(corev1.PersistentVolumeFilesystem),
 			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 			Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: storage.Size}},
 		},

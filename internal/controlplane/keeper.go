@@ -19,7 +19,7 @@ func (p *Plane) keeper() Component {
 			Container: corev1.Container{
 				Image:     p.Image,
 				Command:   []string{"planewright", "keeper"},
-				Resources: Requests("5m", "32Mi"),
+				Resources: Requests("25m", "32Mi"),
 				ReadinessProbe: &corev1.Probe{PeriodSeconds: 2, TimeoutSeconds: 5, ProbeHandler: corev1.ProbeHandler{
 					HTTPGet: &corev1.HTTPGetAction{Path: layout.KeeperReadyPath, Port: intstr.FromInt32(layout.KeeperProbePort)},
 				}},

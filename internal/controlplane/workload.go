@@ -62,18 +62,20 @@ func (p *Plane) workload(c *Component) workload {
 	}
 	deployment := &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 		Replicas: &replicas, Selector: selector, Template: pod, MinReadySeconds: c.MinReadySeconds,
-		Strategy: surgeFirst, RevisionHistoryLimit: new(int32(2)),
+		Strategy: p.strategy(c), RevisionHistoryLimit: new(int32(2)),
 	}}
 	return workload{deployment, &deployment.Spec.Template}
 }
 
-// surgeFirst keeps the old pods serving if the new ones never become ready.
-var surgeFirst = appsv1.DeploymentStrategy{
-	Type: appsv1.RollingUpdateDeploymentStrategyType,
-	RollingUpdate: &appsv1.RollingUpdateDeployment{
-		MaxSurge:       &intstr.IntOrString{IntVal: 1},
-		MaxUnavailable: &intstr.IntOrString{IntVal: 0},
-	},
+// strategy starts a new pod before an old one stops, so that the old ones go on
+// serving if the new never become ready. The toolkit's pods, though, forbid
+// their zone to a new one, so there an old pod must be able to go first.
+func (p *Plane) strategy(c *Component) appsv1.DeploymentStrategy {
+	update := &appsv1.RollingUpdateDeployment{MaxSurge: new(intstr.FromInt32(1)), MaxUnavailable: new(intstr.FromInt32(0))}
+	if p.Spec.AdoptsToolkit() && c.Replicas != 1 {
+		update.MaxUnavailable = update.MaxSurge
+	}
+	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: update}
 }
 
 // disruptionBudget always leaves a drain one pod to evict.

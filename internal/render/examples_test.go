@@ -54,8 +54,10 @@ func TestExamplesPassARealAPIServer(t *testing.T) {
 			cluster := read(t, name, body)
 			requireSameInBothEncodings(t, cluster.Objects)
 			requireSameInBothEncodings(t, guestSet(t, cluster))
-			output, err := server.Kubectl(t, []byte(text(t, cluster.Objects)), "apply", "--server-side", "--validate=strict", "--warnings-as-errors", "-f", "-")
-			require.NoError(t, err, output)
+			for _, side := range []string{"--server-side=false", "--server-side=true"} {
+				output, err := server.Kubectl(t, []byte(text(t, cluster.Objects)), "apply", side, "--validate=strict", "--warnings-as-errors", "-f", "-")
+				require.NoError(t, err, output)
+			}
 
 			if class := cluster.Spec.Placement.PriorityClassName; class != "" {
 				_, err := server.Client.SchedulingV1().PriorityClasses().Create(t.Context(),
@@ -75,7 +77,7 @@ func TestExamplesPassARealAPIServer(t *testing.T) {
 				pod.Spec.SecurityContext = nil
 				require.ErrorContains(t, admit(pod), "restricted", "admission is on")
 			}
-			output, err = server.Kubectl(t, nil, "delete", "services", "--all", "--wait=false", "-n", cluster.Namespace)
+			output, err := server.Kubectl(t, nil, "delete", "services", "--all", "--wait=false", "-n", cluster.Namespace)
 			require.NoError(t, err, output) // frees the node ports for the next example
 		})
 	}

@@ -171,7 +171,9 @@ spec:
             app: etcd
             planewright.io/etcd-members: "3"
   volumeClaimTemplates:
-  - metadata:
+  - kind: PersistentVolumeClaim
+    apiVersion: v1
+    metadata:
       name: data
     spec:
       accessModes:
@@ -179,7 +181,9 @@ spec:
       resources:
         requests:
           storage: "8Gi"
-    status: {}
+      volumeMode: Filesystem
+    status:
+      phase: Pending
   serviceName: etcd
   podManagementPolicy: Parallel
   updateStrategy:

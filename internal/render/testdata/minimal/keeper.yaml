@@ -264,7 +264,7 @@ spec:
         - --namespace=master-acme
         resources:
           requests:
-            cpu: "5m"
+            cpu: "25m"
             memory: "32Mi"
         livenessProbe:
           httpGet:

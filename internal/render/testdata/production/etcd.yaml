@@ -208,7 +208,9 @@ spec:
             app: etcd
             planewright.io/etcd-members: "3"
   volumeClaimTemplates:
-  - metadata:
+  - kind: PersistentVolumeClaim
+    apiVersion: v1
+    metadata:
       name: data
     spec:
       accessModes:
@@ -217,7 +219,9 @@ spec:
         requests:
           storage: "16Gi"
       storageClassName: fast
-    status: {}
+      volumeMode: Filesystem
+    status:
+      phase: Pending
   serviceName: etcd
   podManagementPolicy: Parallel
   updateStrategy:

@@ -205,7 +205,9 @@ spec:
             app: etcd
             planewright.io/etcd-members: "3"
   volumeClaimTemplates:
-  - metadata:
+  - kind: PersistentVolumeClaim
+    apiVersion: v1
+    metadata:
       name: data
     spec:
       accessModes:
@@ -213,7 +215,9 @@ spec:
       resources:
         requests:
           storage: "16Gi"
-    status: {}
+      volumeMode: Filesystem
+    status:
+      phase: Pending
   serviceName: etcd
   podManagementPolicy: Parallel
   updateStrategy:

@@ -470,7 +470,7 @@ spec:
         - --namespace=master-43e2
         resources:
           requests:
-            cpu: "5m"
+            cpu: "25m"
             memory: "32Mi"
         livenessProbe:
           httpGet:
