@@ -64,13 +64,13 @@ var managementDifferences = []conformance.Allowed{
 		},
 	},
 	{
-		What: "Replicas prefer different hosts and zones, but do not require them. They have disruption budgets, and a roll-out adds one pod while it removes one.",
-		Why:  "With a rule, a drained pod has nowhere to go when there are as many zones as replicas.",
+		What: "Replicas prefer different hosts and zones, but do not require them. They have disruption budgets, and a roll-out may stop an old pod before a new one is ready.",
+		Why:  "With a rule, a drained pod has nowhere to go when there are as many zones as replicas. The toolkit's pods forbid their zone to a new one until they stop.",
 		Lines: []string{
 			`removed Deployment/* pod.affinity.podAntiAffinity.requiredDuringSchedulingIgnoredDuringExecution[*`,
 			`added Deployment/* pod.(affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution[0].|topologySpreadConstraints[)*`,
 			`added PodDisruptionBudget/*`,
-			`changed Deployment/* spec.strategy.rollingUpdate.(maxSurge|maxUnavailable) 0 -> 1`,
+			`changed Deployment/* spec.strategy.rollingUpdate.(maxUnavailable 0 -> 1|maxSurge (0 -> 1|1 -> 0))`,
 			`added Deployment/(cluster-version|control-plane)-operator spec.strategy.(type "RollingUpdate"|rollingUpdate.maxSurge 1|rollingUpdate.maxUnavailable 0)`,
 			`added Deployment/(cluster-policy-controller|kube-controller-manager|kube-scheduler) pod.terminationGracePeriodSeconds 90`,
 		},
