@@ -102,10 +102,10 @@ func (d *decoder) structure(node *yaml.Node, target reflect.Value, shape *shape,
 }
 
 func (d *decoder) member(node *yaml.Node, parent reflect.Value, m member, path *field.Path) {
-	target, faults := parent.FieldByIndex(m.index), len(d.faults)
-	d.value(node, target, path.Child(m.name))
+	target, faults, path := parent.FieldByIndex(m.index), len(d.faults), path.Child(m.name)
+	d.value(node, target, path)
 	if m.zero != "" && target.IsZero() && !isNull(node) && len(d.faults) == faults {
-		d.faults.Add(path.Child(m.name), "cannot be 0; %s", m.zero)
+		d.faults.Add(path, "cannot be 0; %s", m.zero)
 	}
 }
 

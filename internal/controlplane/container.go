@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -38,12 +39,18 @@ func (p *Plane) BuildContainer(c Container) corev1.Container {
 	return built
 }
 
-// Requests are a container's default CPU and memory.
+var parsedRequests sync.Map
+
+// Requests are a container's default CPU and memory. They are constants of its
+// builder, so each pair is parsed once and shared.
 func Requests(cpu, memory string) corev1.ResourceRequirements {
-	return corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    resource.MustParse(cpu),
-		corev1.ResourceMemory: resource.MustParse(memory),
-	}}
+	key := [2]string{cpu, memory}
+	list, parsed := parsedRequests.Load(key)
+	if !parsed {
+		list = corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
+		parsedRequests.Store(key, list)
+	}
+	return corev1.ResourceRequirements{Requests: list.(corev1.ResourceList)}
 }
 
 // sized lays the spec's resources over the defaults. A default request gives

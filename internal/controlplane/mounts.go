@@ -25,7 +25,7 @@ func (p *Plane) traceMounts(workloads []workload) {
 	for _, need := range p.needs {
 		unhashed[objectName{need.Kind(), need.Name}] = true
 	}
-	var content []byte
+	content := make([]byte, 0, 8<<10)
 	for _, w := range workloads {
 		content = content[:0]
 		for _, reference := range References(&w.pod.Spec) {

@@ -1,8 +1,6 @@
 package controlplane
 
 import (
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -24,7 +22,10 @@ func (p *Plane) place(pod *corev1.PodTemplateSpec, peers *metav1.LabelSelector, 
 		pod.Spec.Affinity = ApartFrom(peers)
 	}
 	if placement.Dedicated {
-		p.dedicate(pod)
+		if p.dedication == nil {
+			p.dedication = p.newDedication()
+		}
+		p.dedication.apply(pod)
 	}
 }
 
@@ -40,29 +41,41 @@ func sameHost(pods *metav1.LabelSelector) []corev1.WeightedPodAffinityTerm {
 	}}
 }
 
-// dedicate follows the ROKS toolkit's labels and taints, so that nodes prepared for it keep working.
-func (p *Plane) dedicate(pod *corev1.PodTemplateSpec) {
+// dedication is the same for all of a cluster's pods.
+type dedication struct {
+	labels      map[string]string
+	tolerations []corev1.Toleration
+	nodes       corev1.NodeAffinity
+	pods        corev1.PodAffinity
+}
+
+// newDedication follows the ROKS toolkit's labels and taints, so that nodes prepared for it keep working.
+func (p *Plane) newDedication() *dedication {
 	const clusterLabel, nodeKey = "clusterID", "dedicated"
 	owner := "master-" + p.ID
-	pod.Labels = merged(pod.Labels, map[string]string{clusterLabel: p.ID})
-	pod.Spec.Tolerations = slices.Concat([]corev1.Toleration{
-		{Key: nodeKey, Operator: corev1.TolerationOpEqual, Value: owner, Effect: corev1.TaintEffectNoSchedule},
-		{Key: "multi-az-worker", Operator: corev1.TolerationOpEqual, Value: "true", Effect: corev1.TaintEffectNoSchedule},
-	}, pod.Spec.Tolerations)
-	if pod.Spec.Affinity == nil {
-		pod.Spec.Affinity = &corev1.Affinity{}
-	}
-	pod.Spec.Affinity.NodeAffinity = &corev1.NodeAffinity{
-		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
+	return &dedication{
+		labels: map[string]string{clusterLabel: p.ID},
+		tolerations: append([]corev1.Toleration{
+			{Key: nodeKey, Operator: corev1.TolerationOpEqual, Value: owner, Effect: corev1.TaintEffectNoSchedule},
+			{Key: "multi-az-worker", Operator: corev1.TolerationOpEqual, Value: "true", Effect: corev1.TaintEffectNoSchedule},
+		}, p.Spec.Placement.Tolerations...),
+		nodes: corev1.NodeAffinity{PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
 			Weight: 100,
 			Preference: corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{
 				{Key: nodeKey, Operator: corev1.NodeSelectorOpIn, Values: []string{owner}},
 			}},
-		}},
-	}
-	pod.Spec.Affinity.PodAffinity = &corev1.PodAffinity{
-		PreferredDuringSchedulingIgnoredDuringExecution: sameHost(&metav1.LabelSelector{
+		}}},
+		pods: corev1.PodAffinity{PreferredDuringSchedulingIgnoredDuringExecution: sameHost(&metav1.LabelSelector{
 			MatchExpressions: []metav1.LabelSelectorRequirement{{Key: clusterLabel, Operator: metav1.LabelSelectorOpIn, Values: []string{p.ID}}},
-		}),
+		})},
 	}
+}
+
+func (d *dedication) apply(pod *corev1.PodTemplateSpec) {
+	pod.Labels = merged(pod.Labels, d.labels)
+	pod.Spec.Tolerations = d.tolerations
+	if pod.Spec.Affinity == nil {
+		pod.Spec.Affinity = &corev1.Affinity{}
+	}
+	pod.Spec.Affinity.NodeAffinity, pod.Spec.Affinity.PodAffinity = &d.nodes, &d.pods
 }

@@ -36,8 +36,9 @@ type Plane struct {
 	bundles       []guest.Bundle
 	prerequisites []api.Prerequisite
 	// settings lists the names that the spec's components may use.
-	settings []string
-	err      error
+	settings   []string
+	dedication *dedication
+	err        error
 }
 
 // New starts the control plane of a defaulted spec. The spec's own choice of
@@ -48,8 +49,8 @@ func New(id, namespace string, spec *api.Cluster, image string) *Plane {
 		Image:             cmp.Or(spec.Images.Planewright, image),
 		RestartAnnotation: layout.RestartedAtAnnotation,
 		// Room for a usual cluster, since growing these shows in a request's time.
-		components: make([]Component, 0, 8),
-		objects:    make([]manifest.Object, 0, 64),
+		components: make([]Component, 0, 16),
+		objects:    make([]manifest.Object, 0, 96),
 		needs:      make([]pki.Need, 0, 12),
 		bundles:    make([]guest.Bundle, 0, 8),
 		settings:   make([]string, 0, 16),

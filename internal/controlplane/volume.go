@@ -18,7 +18,7 @@ var keyFileMode int32 = 0o640
 
 func (p *Plane) mountVolumes(c *Component, pod *corev1.PodSpec) {
 	main := &pod.Containers[0]
-	main.VolumeMounts = slices.Clip(main.VolumeMounts)
+	main.VolumeMounts = slices.Grow(slices.Clip(main.VolumeMounts), len(c.Volumes))
 	pod.Volumes = make([]corev1.Volume, len(c.Volumes))
 	for i := range c.Volumes {
 		volume := &c.Volumes[i]
@@ -32,7 +32,9 @@ func (p *Plane) mountVolumes(c *Component, pod *corev1.PodSpec) {
 }
 
 func (p *Plane) volumeSource(component string, volume *Volume) corev1.VolumeSource {
-	meta := metav1.ObjectMeta{Name: cmp.Or(volume.ObjectName, component+"-"+volume.Name), Annotations: volume.Annotations}
+	meta := func() metav1.ObjectMeta {
+		return metav1.ObjectMeta{Name: cmp.Or(volume.ObjectName, component+"-"+volume.Name), Annotations: volume.Annotations}
+	}
 	switch need := volume.Keys; {
 	case need != nil:
 		if !slices.ContainsFunc(p.needs, func(known pki.Need) bool { return known.Name == need.Name && known.Public == need.Public }) {
@@ -43,10 +45,11 @@ func (p *Plane) volumeSource(component string, volume *Volume) corev1.VolumeSour
 		}
 		return SecretSource(need.Name)
 	case volume.Files != nil:
-		p.addShared(&corev1.ConfigMap{ObjectMeta: meta, Data: volume.Files})
-		return ConfigMapSource(meta.Name)
+		files := &corev1.ConfigMap{ObjectMeta: meta(), Data: volume.Files}
+		p.addShared(files)
+		return ConfigMapSource(files.Name)
 	case volume.Secrets != nil:
-		return p.secretFiles(meta, volume.Secrets)
+		return p.secretFiles(meta(), volume.Secrets)
 	default:
 		return volume.Source
 	}

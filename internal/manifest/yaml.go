@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
@@ -127,29 +129,32 @@ func (e *emitter) mapping(v reflect.Value, f *form, indent int) {
 		e.literal("{}")
 		return
 	}
-	keys := make([]string, 0, 8)
-	// Labels and annotations are most maps, and reflecting on a map allocates.
-	if texts, ok := v.Interface().(map[string]string); ok {
-		for key := range texts {
-			keys = append(keys, key)
+	// Reflecting on a map allocates, so the common ones go round it.
+	switch entries := v.Interface().(type) {
+	case map[string]string:
+		writeEntries(e, entries, indent, e.string)
+	case map[string]any:
+		writeEntries(e, entries, indent, e.dynamic)
+	case corev1.ResourceList:
+		writeEntries(e, entries, indent, func(amount resource.Quantity, indent int) { e.string(amount.String(), indent) })
+	default:
+		values := make(map[string]reflect.Value, v.Len())
+		for key, value := range v.Seq2() {
+			values[key.String()] = value
 		}
-		slices.Sort(keys)
-		for _, key := range keys {
-			e.key(key, indent)
-			e.string(texts[key], indent+2)
-		}
-		return
+		writeEntries(e, values, indent, func(value reflect.Value, indent int) { e.value(value, f.element, indent) })
 	}
-	key := reflect.New(v.Type().Key()).Elem()
-	for entries := v.MapRange(); entries.Next(); {
-		key.SetIterKey(entries)
-		keys = append(keys, key.String())
+}
+
+func writeEntries[K ~string, V any](e *emitter, entries map[K]V, indent int, write func(V, int)) {
+	keys := make([]K, 0, 8)
+	for key := range entries {
+		keys = append(keys, key)
 	}
 	slices.Sort(keys)
-	for _, name := range keys {
-		key.SetString(name)
-		e.key(name, indent)
-		e.value(v.MapIndex(key), f.element, indent+2)
+	for _, key := range keys {
+		e.key(string(key), indent)
+		write(entries[key], indent+2)
 	}
 }
 
