@@ -70,7 +70,7 @@ func TestOurOwnOutputIsTakenOverWithoutARestart(t *testing.T) {
 		t.Run(mode, func(t *testing.T) {
 			c := newTenant(t)
 			set, err := c.render(func(spec *api.Cluster) {
-				spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: podPatch(t, `{"spec":{"nodeSelector":{"disk":"fast"}}}`)}}
+				spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(`{"spec":{"nodeSelector":{"disk":"fast"}}}`)}}
 			}).Objects.AppendYAML(nil)
 			require.NoError(t, err)
 			c.kubectl(set, "apply", mode, "-f", "-")
@@ -93,11 +93,6 @@ func TestOurOwnOutputIsTakenOverWithoutARestart(t *testing.T) {
 			assert.Empty(t, writes)
 		})
 	}
-}
-
-func podPatch(t *testing.T, text string) (patch json.RawMessage) {
-	require.NoError(t, json.Unmarshal([]byte(text), &patch))
-	return patch
 }
 
 func TestCase20AnObjectWithOurLabelsIsNeverPruned(t *testing.T) {

@@ -66,6 +66,7 @@ func TestWorkers(t *testing.T) {
 	c.runGuest(guest)
 
 	t.Run("a join token works until it expires or is revoked", func(t *testing.T) {
+		c := c.in(t)
 		issue := func(ttl time.Duration) *api.JoinToken {
 			token, err := c.JoinToken(t.Context(), c.id, "ann", api.JoinTokenRequest{TTL: api.Duration(ttl)})
 			require.NoError(t, err)
@@ -93,6 +94,7 @@ func TestWorkers(t *testing.T) {
 	})
 
 	t.Run("an upgrade may leave no kubelet behind", func(t *testing.T) {
+		c := c.in(t)
 		nodes := guest.Client.CoreV1().Nodes()
 		for name, kubelet := range map[string]string{"old": "v1.29.9+k3s1", "recent": "v1.30.0"} {
 			_, err := nodes.Create(t.Context(), &corev1.Node{
@@ -103,7 +105,7 @@ func TestWorkers(t *testing.T) {
 		assert.Contains(t, c.refused(version("v1.33.0")), "1 of the workers: old (1.29)")
 		c.put(version("v1.32.5"), func(spec *api.Cluster) { spec.Hibernated = true })
 		assert.Contains(t, c.refused(version("v1.33.0")), "cannot be checked")
-		c.put()
+		c.runGuest(guest)
 		require.NoError(t, nodes.Delete(t.Context(), "old", metav1.DeleteOptions{}))
 		c.put(version("v1.33.0"))
 	})

@@ -107,10 +107,12 @@ func TestAnUpdateThatTheServerRefusesWritesNothing(t *testing.T) {
 	c := newTenant(t)
 	c.put()
 	_, writes := c.tap.Calls(func() {
-		_, err := c.Apply(t.Context(), c.render(func(spec *api.Cluster) { spec.Endpoint.Type, spec.Endpoint.Port = api.NodePort, 60000 }), fleet.Call{})
+		_, err := c.Apply(t.Context(), c.render(func(spec *api.Cluster) {
+			spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(`{"spec":{"dnsPolicy":"Sometimes"}}`)}}
+		}), fleet.Call{})
 		var faults api.Faults
 		require.ErrorAs(t, err, &faults)
-		assert.Contains(t, faults[0].Field, "Service ")
+		assert.Equal(t, "Deployment "+c.namespace+"/kube-scheduler", faults[0].Field)
 	})
 	assert.Empty(t, writes)
 }
@@ -132,7 +134,7 @@ func TestPolicy(t *testing.T) {
 	critical := func(spec *api.Cluster) { spec.Placement.PriorityClassName = "system-cluster-critical" }
 	patched := func(patch string) func(*api.Cluster) {
 		return func(spec *api.Cluster) {
-			spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: podPatch(t, patch)}}
+			spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(patch)}}
 		}
 	}
 	assert.Equal(t, []string{"placement.priorityClassName"}, faulted(critical))

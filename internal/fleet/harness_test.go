@@ -51,6 +51,12 @@ func newTenant(t *testing.T) *tenant {
 	return c
 }
 
+// in returns the tenant for use in a subtest.
+func (c tenant) in(t *testing.T) *tenant {
+	c.T = t
+	return &c
+}
+
 // connect starts a new service, which knows nothing of the last.
 func (c *tenant) connect(config *rest.Config, options fleet.Options) {
 	c.tap = testenv.NewTap(c, config)
