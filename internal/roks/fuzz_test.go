@@ -54,5 +54,5 @@ func FuzzRead(f *testing.F) {
 	f.Add(sample(f))
 	f.Add(edited(f, `{releaseImage: "mirror.example/release:1", konnectivityEnabled: false, identityProviders: "- provider: {clientSecret: []}"}`))
 	f.Add([]byte(`{"clusterID": 1, "namedCerts": [{}], "kubeAPIServerResources": [null], "release": {}}`))
-	f.Fuzz(func(t *testing.T, body []byte) { readAny(t, body) })
+	f.Fuzz(func(t *testing.T, body []byte) { _ = readAny(t, body) })
 }
