@@ -1,7 +1,6 @@
 package api
 
 import (
-	"crypto/x509"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/client-go/util/cert"
 
 	"github.com/planewright/planewright/api/imagename"
 )
@@ -94,9 +94,19 @@ func (f *Faults) checkCertificates(path *field.Path, bundle string) {
 	switch {
 	case strings.Contains(bundle, "PRIVATE KEY"):
 		f.Add(path, "holds a private key; give only certificates")
-	case !x509.NewCertPool().AppendCertsFromPEM([]byte(bundle)):
-		f.Add(path, "must hold at least one PEM certificate")
+	case len(bundle) > maxBundleBytes:
+		f.Add(path, "must be at most 64 KiB; give only the authorities that are needed")
+	case !isCertificates(bundle):
+		f.Add(path, "must be one or more whole PEM certificates")
 	}
+}
+
+// maxBundleBytes keeps the object that holds a bundle small enough for a client-side apply.
+const maxBundleBytes = 64 << 10
+
+func isCertificates(bundle string) bool {
+	certificates, err := cert.ParseCertsPEM([]byte(bundle))
+	return err == nil && len(certificates) == strings.Count(bundle, "-----BEGIN CERTIFICATE-----")
 }
 
 func (f *Faults) checkLabels(path *field.Path, labels map[string]string) {

@@ -50,7 +50,7 @@ type Endpoint struct {
 	Port int32 `json:"port,omitempty" zero:"leave it out for the default"`
 	// The type of the Service. Default LoadBalancer.
 	Type ServiceType `json:"type,omitempty"`
-	// More DNS names and IP addresses for the serving certificate.
+	// More DNS names and IP addresses for the serving certificate, up to 200.
 	ExtraSANs []string `json:"extraSANs,omitempty"`
 	// The IP address at which the guest's pods reach the API server.
 	// Default: what host resolves to.

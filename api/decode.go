@@ -105,7 +105,7 @@ func (d *decoder) member(node *yaml.Node, parent reflect.Value, m member, path *
 	target, faults, path := parent.FieldByIndex(m.index), len(d.faults), path.Child(m.name)
 	d.value(node, target, path)
 	if m.zero != "" && target.IsZero() && !isNull(node) && len(d.faults) == faults {
-		d.faults.Add(path, "cannot be 0; %s", m.zero)
+		d.faults.Add(path, "cannot be 0 or empty; %s", m.zero)
 	}
 }
 

@@ -154,7 +154,8 @@ etcd: {storage: {size: 1e999999999}, external: {key: {hunter2}, ca: !hunter2 , c
 
 func TestMasking(t *testing.T) {
 	spec := decoded(t, clean+`
-etcd: {external: {endpoints: ["https://e:2379"], ca: {secretRef: {name: a, key: b}}, certificate: {value: hunter2}, key: hunter2}}
+etcd: {external: {endpoints: ["https://e:2379"], ca: {secretRef: {name: a, key: b}}, 
+  certificate: {value: &pem "-----BEGIN A-----\nhunter2a\n-----END A-----"}, key: *pem}}
 addons: [{name: a, values: {PUBLIC: shown, TOKEN: hunter2}}]`)
 	masked, err := spec.Masked(func(_, variable string) bool { return variable == "PUBLIC" })
 	require.NoError(t, err)

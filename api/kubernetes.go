@@ -10,6 +10,10 @@ type Kubernetes struct {
 	KubeProxy KubeProxy `json:"kubeProxy,omitzero"`
 	// CoreDNS in the guest.
 	CoreDNS Switch `json:"coreDNS,omitzero"`
+	// The https URL that new service account tokens name as their issuer, for a
+	// cloud's workload identity. Tokens of the default issuer, which is
+	// https://kubernetes.default.svc.DOMAIN, stay valid.
+	TokenIssuer string `json:"tokenIssuer,omitempty"`
 	// Lets people sign in with an OpenID Connect provider.
 	OIDC *OIDC `json:"oidc,omitempty"`
 }
@@ -42,11 +46,11 @@ type OIDC struct {
 	// The claim that names the user. Default sub.
 	UsernameClaim string `json:"usernameClaim,omitempty"`
 	// Put before user names, so that no token can pose as a system user. Default oidc:.
-	UsernamePrefix string `json:"usernamePrefix,omitempty"`
+	UsernamePrefix string `json:"usernamePrefix,omitempty" zero:"a token could then pose as a system user"`
 	// The claim that lists the user's groups. Default: no groups.
 	GroupsClaim string `json:"groupsClaim,omitempty"`
 	// Put before group names, so that no token can claim system:masters. Default oidc:.
-	GroupsPrefix string `json:"groupsPrefix,omitempty"`
+	GroupsPrefix string `json:"groupsPrefix,omitempty" zero:"a token could then claim system:masters"`
 	// Claims that tokens must have, with their values.
 	RequiredClaims map[string]string `json:"requiredClaims,omitempty"`
 }

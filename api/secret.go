@@ -77,6 +77,15 @@ func (c *Cluster) Masked(isPublic func(addon, variable string) bool) (*Cluster, 
 	return masked, nil
 }
 
+// EachSecretRef visits the spec's references to Secrets, in no fixed order.
+func (c *Cluster) EachSecretRef(visit func(*field.Path, SecretRef)) {
+	walkSecrets(reflect.ValueOf(c), nil, func(path *field.Path, secret *SecretValue) {
+		if secret.SecretRef != nil {
+			visit(path, *secret.SecretRef)
+		}
+	})
+}
+
 // Clone returns a deep copy.
 func (c *Cluster) Clone() (*Cluster, error) {
 	data, err := json.Marshal(c)

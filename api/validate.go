@@ -1,6 +1,7 @@
 package api
 
 import (
+	"encoding/pem"
 	"reflect"
 	"slices"
 	"strings"
@@ -128,6 +129,11 @@ func (c *Cluster) validateEtcd(faults *Faults, path *field.Path) {
 		// A cluster that the toolkit installed has them in Secrets of known names.
 		if credentials[name].IsZero() && !c.AdoptsToolkit() {
 			faults.Add(path.Child(name), "is required, as a value or a secretRef")
+		}
+		if text := credentials[name].Value; text != "" && text != Mask {
+			if block, _ := pem.Decode([]byte(text)); block == nil {
+				faults.Add(path.Child(name), "must be the PEM text itself, not a path or base64")
+			}
 		}
 	}
 }

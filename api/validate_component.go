@@ -15,7 +15,7 @@ func (c Component) validate(faults *Faults, path *field.Path) {
 	if c.Replicas != 0 {
 		faults.checkRange(path.Child("replicas"), c.Replicas, 1, MaxReplicas)
 	}
-	validateResources(faults, path.Child("resources"), c.Resources)
+	faults.CheckResources(path.Child("resources"), c.Resources)
 	c.Probes.Startup.validate(faults, path.Child("probes", "startup"), false)
 	c.Probes.Liveness.validate(faults, path.Child("probes", "liveness"), false)
 	c.Probes.Readiness.validate(faults, path.Child("probes", "readiness"), true)
@@ -38,17 +38,18 @@ func isFlagName(text string) bool {
 	})
 }
 
-func validateResources(faults *Faults, path *field.Path, resources corev1.ResourceRequirements) {
-	validateResourceList(faults, path.Child("requests"), resources.Requests)
-	validateResourceList(faults, path.Child("limits"), resources.Limits)
+// CheckResources records what is wrong with a container's requests and limits.
+func (f *Faults) CheckResources(path *field.Path, resources corev1.ResourceRequirements) {
+	validateResourceList(f, path.Child("requests"), resources.Requests)
+	validateResourceList(f, path.Child("limits"), resources.Limits)
 	for _, name := range sortedKeys(resources.Requests) {
 		request := resources.Requests[name]
 		if limit, limited := resources.Limits[name]; limited && limit.Format != "" && request.Cmp(limit) > 0 {
-			faults.Add(path.Child("requests", Printable(string(name))), "%s is above the limit of %s", &request, &limit)
+			f.Add(path.Child("requests", Printable(string(name))), "%s is above the limit of %s", &request, &limit)
 		}
 	}
 	if len(resources.Claims) > 0 {
-		faults.Add(path.Child("claims"), "is not supported")
+		f.Add(path.Child("claims"), "is not supported")
 	}
 }
 

@@ -23,6 +23,9 @@ func (k *Kubernetes) validate(faults *Faults, path *field.Path) {
 	if k.KubeProxy.ConntrackMaxPerCore < 0 {
 		faults.Add(path.Child("kubeProxy", "conntrackMaxPerCore"), "cannot be negative")
 	}
+	if k.TokenIssuer != "" {
+		faults.checkHTTPS(path.Child("tokenIssuer"), k.TokenIssuer)
+	}
 	if k.OIDC != nil {
 		k.OIDC.validate(faults, path.Child("oidc"))
 	}

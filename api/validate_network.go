@@ -10,7 +10,9 @@ import (
 
 // Node ports default to 30000-32767, but a management cluster may allow any
 // others, so only the default port, which none allows, is refused.
-const defaultPort = 6443
+const defaultPort, lastNodePort = 6443, 32767
+
+const maxExtraSANs = 200
 
 func (c *Cluster) validateEndpoint(faults *Faults, path *field.Path) {
 	e := c.Endpoint
@@ -24,8 +26,13 @@ func (c *Cluster) validateEndpoint(faults *Faults, path *field.Path) {
 	switch followsPort := e.KonnectivityPort == e.Port+1; {
 	case e.KonnectivityPort == e.Port:
 		faults.Add(path.Child("konnectivityPort"), "must differ from endpoint.port")
+	case followsPort && e.Type == NodePort && e.Port == lastNodePort:
+		faults.Add(path.Child("konnectivityPort"), "is required when endpoint.port is the last node port")
 	case !followsPort || e.Port == 65535:
 		faults.checkPort(path.Child("konnectivityPort"), e.KonnectivityPort)
+	}
+	if len(e.ExtraSANs) > maxExtraSANs {
+		faults.Add(path.Child("extraSANs"), "has more than %d entries", maxExtraSANs)
 	}
 	for i, name := range e.ExtraSANs {
 		faults.checkHost(path.Child("extraSANs").Index(i), strings.TrimPrefix(name, "*."))
@@ -112,7 +119,11 @@ func (c *Cluster) validateNetwork(faults *Faults) {
 		}
 		c.Endpoint.validateOutside(faults, service)
 	}
+	if address, err := netip.ParseAddr(c.Endpoint.Address); err == nil && c.Kubernetes != nil && len(services) > 0 && address.Is4() != services[0].Addr().Is4() {
+		faults.Add(field.NewPath("endpoint", "address"), "must be of the same IP family as %s, %s", services[0].path, services[0].Prefix)
+	}
 	for _, pod := range pods {
+		c.Endpoint.validateOutside(faults, pod)
 		if pod.hostBits() < 8 {
 			faults.Add(pod.path, "is too small for one node's pods; use /%d or larger", pod.Addr().BitLen()-8)
 		}
@@ -123,11 +134,11 @@ func (c *Cluster) validateNetwork(faults *Faults) {
 	}
 }
 
-// validateOutside refuses an endpoint that workers would take for one of their own Services.
-func (e Endpoint) validateOutside(faults *Faults, services addressRange) {
+// validateOutside refuses an endpoint that workers would take for one of their own Services or pods.
+func (e Endpoint) validateOutside(faults *Faults, guest addressRange) {
 	for _, given := range [][2]string{{"host", e.Host}, {"address", e.Address}} {
-		if address, err := netip.ParseAddr(given[1]); err == nil && services.Contains(address) {
-			faults.Add(field.NewPath("endpoint", given[0]), "%s lies inside %s, %s", address, services.path, services.Prefix)
+		if address, err := netip.ParseAddr(given[1]); err == nil && guest.Contains(address) {
+			faults.Add(field.NewPath("endpoint", given[0]), "%s lies inside %s, %s", address, guest.path, guest.Prefix)
 		}
 	}
 }

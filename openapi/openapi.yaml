@@ -953,7 +953,7 @@ components:
           description: "Annotations of the Service, such as load balancer settings."
           type: object
         extraSANs:
-          description: "More DNS names and IP addresses for the serving certificate."
+          description: "More DNS names and IP addresses for the serving certificate, up to 200."
           items:
             type: string
           type: array
@@ -1482,6 +1482,9 @@ components:
         oidc:
           "$ref": "#/components/schemas/OIDC"
           description: "Lets people sign in with an OpenID Connect provider."
+        tokenIssuer:
+          description: "The https URL that new service account tokens name as their issuer, for a cloud's workload identity. Tokens of the default issuer, which is https://kubernetes.default.svc.DOMAIN, stay valid."
+          type: string
         version:
           description: "A release from v1.31.0 to v1.37, such as v1.34.3."
           type: string

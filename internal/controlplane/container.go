@@ -34,7 +34,7 @@ func (p *Plane) BuildContainer(c Container) corev1.Container {
 		built.Env = append(built.Env, configMapVariable("SAME_FIXED_SETTINGS", layout.FixedSettingsName, p.Fixed.DigestKey()))
 	}
 	built.Resources = sized(c.Resources, given.Resources)
-	built.SecurityContext = overlaid(overlaid(restrictedContainer, c.SecurityContext), given.SecurityContext)
+	p.secure(&built, given.SecurityContext, path)
 	p.probe(&built, c.Health, given.Probes, path)
 	return built
 }

@@ -14,10 +14,11 @@ import (
 )
 
 const (
-	etcdImage      = "registry.k8s.io/etcd:3.6.5-0"
-	etcdClientPort = 2379
-	etcdPeerPort   = 2380
-	etcdHealthPort = 2381
+	etcdImage          = "registry.k8s.io/etcd:3.6.5-0"
+	etcdClientPort     = 2379
+	etcdPeerPort       = 2380
+	etcdHealthPort     = 2381
+	externalEtcdSecret = "external-etcd-client"
 	// membersLabel is in the selector, which is immutable, so that no apply can change the count.
 	membersLabel = "planewright.io/etcd-members"
 )
@@ -69,7 +70,7 @@ func (p *Plane) etcdPrefix() string {
 func (p *Plane) EtcdClient(mountPath string) Volume {
 	volume := Volume{Name: "etcd-client", MountPath: mountPath}
 	if external := p.Spec.Etcd.External; external != nil {
-		volume.ObjectName = "external-etcd-client"
+		volume.ObjectName = externalEtcdSecret
 		volume.Secrets = map[string]api.SecretValue{CAFile: external.CA, CertFile: external.Certificate, KeyFile: external.Key}
 		return volume
 	}

@@ -36,6 +36,7 @@ func (p *Plane) Finish() (*Result, error) {
 		workloads[i] = p.workload(&p.components[i])
 	}
 	p.checkSettingsNames()
+	p.checkSecretRefs()
 	if err := cmp.Or(p.Faults.Err(), p.err); err != nil {
 		return nil, err
 	}
@@ -96,12 +97,11 @@ func (p *Plane) checkSettingsNames() {
 		if slices.ContainsFunc(p.components, func(c Component) bool { return c.Name == name }) {
 			continue
 		}
-		const reason = "applies only to a workload of the control plane, not to a sidecar or a guest's workload"
-		if given.Replicas != 0 {
-			p.Faults.Add(path.Child("replicas"), reason)
+		if given.Replicas != 0 && !slices.Contains(p.scalable, name) {
+			p.Faults.Add(path.Child("replicas"), "applies only to a workload that can be scaled, not to a sidecar or a DaemonSet")
 		}
 		if given.PodPatch != nil {
-			p.Faults.Add(path.Child("podPatch"), reason)
+			p.Faults.Add(path.Child("podPatch"), "applies only to a workload of the control plane, not to a sidecar or a guest's workload")
 		}
 	}
 }

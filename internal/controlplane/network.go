@@ -3,6 +3,7 @@ package controlplane
 import (
 	"net/netip"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
@@ -66,6 +67,10 @@ func (p *Plane) Publish(service *corev1.Service) *corev1.Service {
 	service.Annotations = endpoint.Annotations
 	service.Spec.Type = corev1.ServiceType(endpoint.Type)
 	service.Spec.LoadBalancerSourceRanges = endpoint.SourceRanges
+	if strings.Contains(endpoint.Host+endpoint.Address, ":") {
+		// Otherwise it would get only the management cluster's first family, which is seldom IPv6.
+		service.Spec.IPFamilyPolicy = new(corev1.IPFamilyPolicyPreferDualStack)
+	}
 	for i := range service.Spec.Ports {
 		port := &service.Spec.Ports[i]
 		if endpoint.Type == api.NodePort && port.NodePort == 0 {

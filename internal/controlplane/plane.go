@@ -35,7 +35,9 @@ type Plane struct {
 	needs         []pki.Need
 	bundles       []guest.Bundle
 	prerequisites []api.Prerequisite
-	// settings lists the names that the spec's components may use.
+	// settings lists the names that the spec's components may use, and scalable
+	// those of the guest's workloads that take replicas.
+	scalable   []string
 	settings   []string
 	dedication *dedication
 	err        error

@@ -47,8 +47,7 @@ func (p *Plane) pod(c *Component, selector *metav1.LabelSelector) corev1.PodTemp
 	}
 	p.mountVolumes(c, &pod.Spec)
 	p.place(&pod, selector, c.Replicas != 1)
-	p.checkOverriddenSecurity(c, &pod)
-	p.patch(c.Name, &pod, selector)
+	p.patch(c, &pod, selector)
 	p.GuestPod(&pod.Spec)
 	return pod
 }

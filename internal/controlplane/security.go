@@ -2,6 +2,7 @@ package controlplane
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,7 +37,8 @@ func BindService() *corev1.SecurityContext {
 	return &corev1.SecurityContext{Capabilities: &corev1.Capabilities{Add: []corev1.Capability{"NET_BIND_SERVICE"}}}
 }
 
-// overlaid returns base with each field that top sets.
+// overlaid returns base with each field that top sets. Capabilities only add
+// up, since a program may not start without one that base gives it.
 func overlaid(base, top *corev1.SecurityContext) *corev1.SecurityContext {
 	if top == nil {
 		return base
@@ -50,33 +52,21 @@ func overlaid(base, top *corev1.SecurityContext) *corev1.SecurityContext {
 	both.ReadOnlyRootFilesystem = cmp.Or(top.ReadOnlyRootFilesystem, base.ReadOnlyRootFilesystem)
 	both.SeccompProfile = cmp.Or(top.SeccompProfile, base.SeccompProfile)
 	both.Capabilities = new(*base.Capabilities)
-	if top.Capabilities != nil && top.Capabilities.Add != nil {
-		both.Capabilities.Add = top.Capabilities.Add
-	}
-	if top.Capabilities != nil && top.Capabilities.Drop != nil {
-		both.Capabilities.Drop = top.Capabilities.Drop
+	if top.Capabilities != nil {
+		both.Capabilities.Add = slices.Compact(slices.Concat(base.Capabilities.Add, top.Capabilities.Add))
+		both.Capabilities.Drop = slices.Compact(slices.Concat(base.Capabilities.Drop, top.Capabilities.Drop))
 	}
 	return &both
 }
 
-// checkOverriddenSecurity judges alone each container whose security context
-// the spec sets, so that a fault names the right field.
-func (p *Plane) checkOverriddenSecurity(c *Component, pod *corev1.PodTemplateSpec) {
-	if len(p.Spec.Components) == 0 {
-		return
-	}
-	check := func(settings string, built []corev1.Container) {
-		if p.Spec.Components[settings].SecurityContext != nil {
-			alone := corev1.PodTemplateSpec{Spec: corev1.PodSpec{SecurityContext: restrictedPod, Containers: built}}
-			p.checkRestricted(&alone, field.NewPath("components", settings, "securityContext"))
-		}
-	}
-	check(c.Name, pod.Spec.Containers[:1])
-	for i := 1; i < len(c.Containers); i++ {
-		check(cmp.Or(c.Containers[i].Settings, c.Containers[i].Name), pod.Spec.Containers[i:i+1])
-	}
-	for i := range c.InitContainers {
-		check(cmp.Or(c.InitContainers[i].Settings, c.InitContainers[i].Name), pod.Spec.InitContainers[i:i+1])
+// secure hardens a container, and lays the spec's context over that. The spec
+// cannot take it out of restricted, unless it is privileged to begin with.
+func (p *Plane) secure(built *corev1.Container, given *corev1.SecurityContext, path *field.Path) {
+	own := overlaid(restrictedContainer, built.SecurityContext)
+	built.SecurityContext = overlaid(own, given)
+	if given != nil && own.Privileged == nil {
+		alone := corev1.PodSpec{SecurityContext: restrictedPod, Containers: []corev1.Container{{Name: built.Name, SecurityContext: built.SecurityContext}}}
+		p.checkRestricted(&corev1.PodTemplateSpec{Spec: alone}, path.Child("securityContext"))
 	}
 }
 

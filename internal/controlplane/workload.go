@@ -33,6 +33,12 @@ func (p *Plane) Replicas(component string) int32 {
 	return cmp.Or(p.Spec.Components[component].Replicas, p.Spec.Replicas)
 }
 
+// GuestReplicas lets the spec scale one of the guest's workloads.
+func (p *Plane) GuestReplicas(name string, standard int32) *int32 {
+	p.scalable = append(p.scalable, name)
+	return new(cmp.Or(p.Spec.Components[name].Replicas, standard))
+}
+
 // workload builds a component's workload, and adds the objects that go with it.
 func (p *Plane) workload(c *Component) workload {
 	if given := p.Spec.Components[c.Name].Replicas; c.Replicas != 0 && given != 0 && given != c.Replicas {
@@ -46,6 +52,7 @@ func (p *Plane) workload(c *Component) workload {
 	if replicas > 1 {
 		p.Add(disruptionBudget(c.Name, selector))
 	}
+	strategy := p.strategy(replicas)
 	if p.Spec.Hibernated && !c.Awake {
 		replicas = 0
 	}
@@ -62,18 +69,18 @@ func (p *Plane) workload(c *Component) workload {
 	}
 	deployment := &appsv1.Deployment{ObjectMeta: meta, Spec: appsv1.DeploymentSpec{
 		Replicas: &replicas, Selector: selector, Template: pod, MinReadySeconds: c.MinReadySeconds,
-		Strategy: p.strategy(c), RevisionHistoryLimit: new(int32(2)),
+		Strategy: strategy, RevisionHistoryLimit: new(int32(2)),
 	}}
 	return workload{deployment, &deployment.Spec.Template}
 }
 
 // strategy starts a new pod before an old one stops, so that the old ones go on
 // serving if the new never become ready. The toolkit's pods, though, forbid
-// their zone to a new one, so there an old pod must be able to go first.
-func (p *Plane) strategy(c *Component) appsv1.DeploymentStrategy {
+// their zone to a new one, so there an old pod must go first.
+func (p *Plane) strategy(replicas int32) appsv1.DeploymentStrategy {
 	update := &appsv1.RollingUpdateDeployment{MaxSurge: new(intstr.FromInt32(1)), MaxUnavailable: new(intstr.FromInt32(0))}
-	if p.Spec.AdoptsToolkit() && c.Replicas != 1 {
-		update.MaxUnavailable = update.MaxSurge
+	if p.Spec.AdoptsToolkit() && replicas > 1 {
+		update.MaxSurge, update.MaxUnavailable = update.MaxUnavailable, update.MaxSurge
 	}
 	return appsv1.DeploymentStrategy{Type: appsv1.RollingUpdateDeploymentStrategyType, RollingUpdate: update}
 }

@@ -22,7 +22,7 @@ import (
 // The inventory is in the management cluster, where no user of the guest can
 // add to what is pruned, and is a Secret because it holds digests of Secrets.
 const (
-	InventoryName   = "keeper-inventory"
+	InventoryName   = layout.KeeperInventoryName
 	inventoryKey    = "inventory.json"
 	inventoryFormat = 1
 )

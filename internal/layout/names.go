@@ -34,6 +34,14 @@ const (
 	KubeconfigKey   = "kubeconfig"
 )
 
+// Secrets that Planewright keeps for itself.
+const (
+	RootsName           = "pki-roots"
+	KeeperInventoryName = "keeper-inventory"
+	// RevisionPrefix is followed by the revision's number.
+	RevisionPrefix = "planewright-revision-"
+)
+
 // Groups that every guest binds to its cluster-admin and view roles.
 const (
 	AdminGroup  = "planewright:admins"

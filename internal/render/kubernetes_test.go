@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"encoding/pem"
 	"fmt"
 	"reflect"
 	"strings"
@@ -129,7 +130,7 @@ func TestAChangeRestartsJustWhatItConcerns(t *testing.T) {
 		return "kubernetes: {version: v1.34.3, oidc: {issuerURL: 'https://a.example', clientID: " + client + "}}\n"
 	}
 	external := func(key string) string {
-		return "etcd: {external: {endpoints: ['https://e:2379'], ca: a, certificate: b, key: " + key + "}}"
+		return fmt.Sprintf("etcd: {external: {endpoints: ['https://e:2379'], ca: %[1]q, certificate: %[1]q, key: %q}}", inPEM("a"), inPEM(key))
 	}
 	for _, c := range []struct {
 		before, after string
@@ -189,7 +190,7 @@ func TestCase16NothingBlocksARollOutOrADrain(t *testing.T) {
 }
 
 func TestCase26RunAsNonRootAloneStaysNonRoot(t *testing.T) {
-	pod := pods(rendered(t, "components: {kube-apiserver: {securityContext: {runAsNonRoot: true}}}").Objects)["kube-apiserver"].Spec
+	pod := pods(rendered(t, "components: {kube-apiserver: {securityContext: {runAsNonRoot: true, capabilities: {add: []}}}}").Objects)["kube-apiserver"].Spec
 	security := pod.Containers[0].SecurityContext
 	assert.True(t, *security.RunAsNonRoot)
 	assert.Nil(t, security.RunAsUser)
@@ -205,6 +206,7 @@ components:
     resources: {limits: {memory: 256Mi}}
     probes: {liveness: {path: /healthz, periodSeconds: 30}}
     podPatch: {spec: {containers: [{name: kube-apiserver, env: [{name: GOGC, value: 50}]}]}}
+  coredns: {replicas: 5}
   kube-proxy: {extraArgs: [--proxy-mode=nftables]}`)
 	c := mainContainer(cluster, "kube-apiserver")
 	assert.NotContains(t, c.Args, "--profiling=false")
@@ -215,6 +217,7 @@ components:
 	assert.Equal(t, "100m", c.Resources.Requests.Cpu().String())
 	assert.Equal(t, "/healthz", c.LivenessProbe.HTTPGet.Path)
 	assert.Equal(t, []int32{30, 8}, []int32{c.LivenessProbe.PeriodSeconds, c.LivenessProbe.FailureThreshold})
+	assert.EqualValues(t, 5, *find[*appsv1.Deployment](t, guestSet(t, cluster), "coredns").Spec.Replicas)
 	assert.Contains(t, c.Env, corev1.EnvVar{Name: "GOGC", Value: "50"})
 	assert.Contains(t, pods(guestSet(t, cluster))["kube-proxy"].Spec.Containers[0].Args, "--proxy-mode=nftables")
 }
@@ -247,13 +250,24 @@ func TestOnlyTheAPIServerIsOpenToOtherNamespaces(t *testing.T) {
 	assert.Equal(t, 2, strings.Count(text(t, set), "kind: NetworkPolicy"))
 }
 
+func inPEM(content string) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: "TEST", Bytes: []byte(content)}))
+}
+
+func TestAnOwnTokenIssuerSignsAndTheDefaultStaysValid(t *testing.T) {
+	args := strings.Join(mainContainer(rendered(t, "kubernetes: {version: v1.34.3, tokenIssuer: 'https://id.example/a'}"), "kube-apiserver").Args, " ")
+	assert.Contains(t, args, "--service-account-issuer=https://id.example/a --service-account-issuer=https://kubernetes.default.svc.$(DNS_DOMAIN) "+
+		"--service-account-jwks-uri=https://id.example/a/openid/v1/jwks")
+}
+
 func TestExternalEtcd(t *testing.T) {
-	cluster := rendered(t, "etcd: {external: {endpoints: ['https://e:2379'], ca: {secretRef: {name: mine, key: ca}}, certificate: c, key: hunter2}}")
+	cluster := rendered(t, fmt.Sprintf(
+		"etcd: {external: {endpoints: ['https://e:2379'], ca: {secretRef: {name: mine, key: ca}}, certificate: %q, key: %q}}", inPEM("c"), inPEM("hunter2")))
 	assert.NotContains(t, pods(cluster.Objects), "etcd")
 	assert.Equal(t, "/planewright/acme", cluster.Keeper.Fixed[layout.FixedEtcdPrefix])
 	assert.Equal(t, []api.Prerequisite{{Kind: "Secret", Name: "mine", Keys: []string{"ca"}, Reason: "used by kube-apiserver"}}, cluster.Prerequisites)
-	assert.Equal(t, "hunter2", string(find[*corev1.Secret](t, cluster.Objects, "external-etcd-client").Data["tls.key"]))
-	assert.NotContains(t, text(t, cluster.Objects), "hunter2")
+	assert.Equal(t, inPEM("hunter2"), string(find[*corev1.Secret](t, cluster.Objects, "external-etcd-client").Data["tls.key"]))
+	assert.NotContains(t, text(t, cluster.Objects), "BEGIN")
 	assert.Equal(t, []string{"etcd.external"}, cluster.Keeper.Fixed.Changed(rendered(t, "").Keeper.Fixed))
 }
 
@@ -274,7 +288,7 @@ func TestWorkerAddonsCanBeSwitchedOff(t *testing.T) {
 }
 
 func TestEverySupportedVersionGetsItsOwnFormatsAndOrder(t *testing.T) {
-	for minor, format := range map[int]string{31: "v1beta1", 32: "v1beta1", 33: "v1beta1", 34: "v1", 35: "v1", 36: "v1", 37: "v1"} {
+	for minor, format := range map[int]string{31: "v1beta1", 32: "v1beta1", 33: "v1beta1", 34: "v1beta1", 35: "v1", 36: "v1", 37: "v1"} {
 		cluster := rendered(t, fmt.Sprintf("kubernetes: {version: v1.%d.1, oidc: {issuerURL: 'https://a.example', clientID: a}}", minor))
 		files := find[*corev1.ConfigMap](t, cluster.Objects, "kube-apiserver-files").Data
 		assert.Contains(t, files["authentication.yaml"], "apiVersion: apiserver.config.k8s.io/"+format+"\n")

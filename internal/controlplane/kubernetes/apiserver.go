@@ -3,6 +3,7 @@ package kubernetes
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -51,7 +52,7 @@ func apiServer(p *controlplane.Plane) {
 				Resources:       controlplane.Requests("100m", "512Mi"),
 				SecurityContext: controlplane.BindService(),
 			},
-			Flags:    apiServerFlags(),
+			Flags:    append(apiServerFlags(), issuerFlags(p)...),
 			Reserved: []string{"authorization-config", "bind-address", "etcd-servers-overrides"},
 			Fixed:    []string{layout.FixedEtcdServers, layout.FixedEtcdPrefix, layout.FixedServiceCIDRs, layout.FixedDNSDomain},
 			Health:   controlplane.Health{Port: apiServerPort, Live: "/livez?exclude=etcd", Ready: "/readyz"},
@@ -88,7 +89,6 @@ var apiServerKeys = &pki.Need{
 }
 
 func apiServerFlags() []controlplane.Flag {
-	issuer := "https://kubernetes.default.svc." + controlplane.FromFixed(layout.FixedDNSDomain)
 	return []controlplane.Flag{
 		wired("secure-port", strconv.Itoa(apiServerPort)),
 		wired("tls-cert-file", servingDir+controlplane.CertFile),
@@ -111,8 +111,6 @@ func apiServerFlags() []controlplane.Flag {
 		// The pod's own address means nothing in the guest, so the keeper writes the EndpointSlice.
 		wired("endpoint-reconciler-type", "none"),
 
-		wired("service-account-issuer", issuer),
-		tunable("service-account-jwks-uri", issuer+"/openid/v1/jwks"),
 		wired("service-account-key-file", keysDir+"token.pub"),
 		wired("service-account-signing-key-file", keysDir+"token.key"),
 
@@ -137,4 +135,15 @@ func apiServerFlags() []controlplane.Flag {
 		// Otherwise open watches hold a stopping server for the whole minute.
 		tunable("shutdown-send-retry-after", "true"),
 	}
+}
+
+// issuerFlags name first the issuer that signs. None depends on the endpoint,
+// so that moving it ends no token.
+func issuerFlags(p *controlplane.Plane) []controlplane.Flag {
+	const flag = "service-account-issuer"
+	flags := []controlplane.Flag{wired(flag, "https://kubernetes.default.svc."+controlplane.FromFixed(layout.FixedDNSDomain))}
+	if issuer := p.Spec.Kubernetes.TokenIssuer; issuer != "" {
+		flags = slices.Insert(flags, 0, wired(flag, controlplane.Literal(issuer)))
+	}
+	return append(flags, tunable("service-account-jwks-uri", strings.TrimSuffix(flags[0].Value, "/")+"/openid/v1/jwks"))
 }

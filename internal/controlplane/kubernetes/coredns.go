@@ -41,7 +41,7 @@ func coreDNS(p *controlplane.Plane) {
 	deployment := &appsv1.Deployment{
 		ObjectMeta: manifest.Meta(metav1.NamespaceSystem, coreDNSName),
 		Spec: appsv1.DeploymentSpec{
-			Replicas: new(int32(2)),
+			Replicas: p.GuestReplicas(coreDNSName, 2),
 			Selector: selector,
 			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: coreDNSPod(p, selector)},
 		},

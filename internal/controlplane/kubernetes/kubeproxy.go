@@ -16,7 +16,9 @@ import (
 
 const (
 	kubeProxyName = "kube-proxy"
-	kubeProxyDir  = "/var/lib/kube-proxy/"
+	// kubeProxyFiles is not named kube-proxy, because `kubeadm upgrade node` would take that for its own.
+	kubeProxyFiles = "kube-proxy-kubeconfig"
+	kubeProxyDir   = "/var/lib/kube-proxy/"
 )
 
 // kubeProxy is configured by flags, not by a file: with a file it would ignore extraArgs.
@@ -54,7 +56,7 @@ func kubeProxy(p *controlplane.Plane) {
 		Spec: corev1.PodSpec{
 			Containers: []corev1.Container{proxy},
 			Volumes: []corev1.Volume{
-				{Name: "config", VolumeSource: controlplane.ConfigMapSource(kubeProxyName)},
+				{Name: "config", VolumeSource: controlplane.ConfigMapSource(kubeProxyFiles)},
 				{Name: "lock", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: lock, Type: new(corev1.HostPathFileOrCreate)}}},
 				{Name: "modules", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/lib/modules"}}},
 			},
@@ -62,7 +64,7 @@ func kubeProxy(p *controlplane.Plane) {
 	}
 	p.GuestPod(&pod.Spec)
 	p.Deliver(p.BundleWith(kubeProxyAccess, guest.Terms{Name: kubeProxyName, AfterVersion: p.Version},
-		systemConfigMap(kubeProxyName, map[string]string{kubeconfigFile: kubeconfig}),
+		systemConfigMap(kubeProxyFiles, map[string]string{kubeconfigFile: kubeconfig}),
 		onEveryNode(kubeProxyName, pod)))
 }
 

@@ -2,6 +2,11 @@
 package kubernetes
 
 import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
 	"github.com/planewright/planewright/internal/pki"
@@ -40,7 +45,15 @@ func Describe(p *controlplane.Plane) {
 	}
 }
 
+// upstreamImage refuses an override whose tag shows another minor version,
+// since the order of an upgrade goes by the spec's.
 func upstreamImage(p *controlplane.Plane, name string) string {
+	image, _, _ := strings.Cut(p.Spec.Components[name].Image, "@")
+	if _, tag, tagged := strings.Cut(image, ":v1."); tagged && p.Spec.Kubernetes.Minor() != 0 {
+		if minor := (&api.Kubernetes{Version: "v1." + tag}).Minor(); minor >= api.OldestMinor && minor != p.Spec.Kubernetes.Minor() {
+			p.Faults.Add(field.NewPath("components", name, "image"), "is tagged v1.%d, but kubernetes.version is %s; change them together", minor, p.Version)
+		}
+	}
 	return "registry.k8s.io/" + name + ":" + p.Version
 }
 

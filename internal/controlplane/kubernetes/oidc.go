@@ -52,7 +52,8 @@ func addOIDC(p *controlplane.Plane, apiServer *controlplane.Container, files map
 		jwt.ClaimValidationRules = append(jwt.ClaimValidationRules, requiredClaim{claim, oidc.RequiredClaims[claim]})
 	}
 	apiVersion := "apiserver.config.k8s.io/v1"
-	if p.Spec.Kubernetes.Minor() < 34 {
+	// v1 came with 1.34, but during an upgrade the pods of the minor before read this file too.
+	if p.Spec.Kubernetes.Minor() <= 34 {
 		apiVersion += "beta1"
 	}
 	const file = "authentication.yaml"

@@ -13,11 +13,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/kube"
+	"github.com/planewright/planewright/internal/layout"
 )
 
 const (
 	// RootsName is the immutable Secret that holds the roots.
-	RootsName = "pki-roots"
+	RootsName = layout.RootsName
 	// StampName is the immutable ConfigMap that says which roots the cluster has.
 	StampName = "pki-fingerprint"
 

@@ -121,7 +121,7 @@ data:
           digest: bb5625f75c82e018d06682c4e162aa61f525ffbb44fde9a427f555617b19ac37
       - carriers:
         - name: guest-kube-proxy
-          digest: beb9ce5c2ba2ef2fc6e0d1eae1d5d19fcd985ae0c45c5b542e0e2661350dcd82
+          digest: "71640b8f6368409b0875af60971d71720828b7c88e97e383422c1e8eb40ef6e0"
     - name: coredns
       loads:
       - carriers:

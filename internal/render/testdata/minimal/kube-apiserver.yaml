@@ -186,8 +186,6 @@ spec:
         - --encryption-provider-config=/etc/kubernetes/keys/encryption.yaml
         - --service-cluster-ip-range=$(SERVICE_CIDRS)
         - --endpoint-reconciler-type=none
-        - --service-account-issuer=https://kubernetes.default.svc.$(DNS_DOMAIN)
-        - --service-account-jwks-uri=https://kubernetes.default.svc.$(DNS_DOMAIN)/openid/v1/jwks
         - --service-account-key-file=/etc/kubernetes/keys/token.pub
         - --service-account-signing-key-file=/etc/kubernetes/keys/token.key
         - --kubelet-client-certificate=/etc/kubernetes/keys/kubelet-client.crt
@@ -207,6 +205,8 @@ spec:
         - --profiling=false
         - --shutdown-delay-duration=5s
         - --shutdown-send-retry-after=true
+        - --service-account-issuer=https://kubernetes.default.svc.$(DNS_DOMAIN)
+        - --service-account-jwks-uri=https://kubernetes.default.svc.$(DNS_DOMAIN)/openid/v1/jwks
         - --egress-selector-config-file=/etc/kubernetes/config/egress.yaml
         env:
         - name: STORE_SERVERS

@@ -108,7 +108,7 @@ data:
           digest: bb5625f75c82e018d06682c4e162aa61f525ffbb44fde9a427f555617b19ac37
       - carriers:
         - name: guest-kube-proxy
-          digest: "7e6fed1591d1202c62e34bfd242089781227b47c1aba3eeacc37ba7149aee030"
+          digest: "5f7519993bd0fda4e5a64222a47f3143b29848aea219e8200db41b11352cffa2"
     - name: coredns
       loads:
       - carriers:

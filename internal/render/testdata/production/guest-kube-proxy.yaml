@@ -8,7 +8,7 @@ metadata:
 kind: ConfigMap
 apiVersion: v1
 metadata:
-  name: kube-proxy
+  name: kube-proxy-kubeconfig
   namespace: kube-system
 data:
   kubeconfig.conf: |
@@ -62,7 +62,7 @@ spec:
       volumes:
       - name: config
         configMap:
-          name: kube-proxy
+          name: kube-proxy-kubeconfig
       - name: lock
         hostPath:
           path: /run/xtables.lock

@@ -60,7 +60,7 @@ data:
     - level: Metadata
   authentication.yaml: |
     kind: AuthenticationConfiguration
-    apiVersion: apiserver.config.k8s.io/v1
+    apiVersion: apiserver.config.k8s.io/v1beta1
     jwt:
     - issuer:
         url: https://login.acme.example
@@ -164,7 +164,7 @@ spec:
         app: kube-apiserver
         clusterID: acme
       annotations:
-        planewright.io/config-hash: "06bd6542e66896e40ea142bf4441fdc0"
+        planewright.io/config-hash: cf04273ba31ab2e12355890e1ebabc12
         planewright.io/restarted-at: "2027-01-04T10:00:00Z"
     spec:
       volumes:
@@ -211,8 +211,6 @@ spec:
         - --encryption-provider-config=/etc/kubernetes/keys/encryption.yaml
         - --service-cluster-ip-range=$(SERVICE_CIDRS)
         - --endpoint-reconciler-type=none
-        - --service-account-issuer=https://kubernetes.default.svc.$(DNS_DOMAIN)
-        - --service-account-jwks-uri=https://kubernetes.default.svc.$(DNS_DOMAIN)/openid/v1/jwks
         - --service-account-key-file=/etc/kubernetes/keys/token.pub
         - --service-account-signing-key-file=/etc/kubernetes/keys/token.key
         - --kubelet-client-certificate=/etc/kubernetes/keys/kubelet-client.crt
@@ -232,6 +230,8 @@ spec:
         - --profiling=false
         - --shutdown-delay-duration=5s
         - --shutdown-send-retry-after=true
+        - --service-account-issuer=https://kubernetes.default.svc.$(DNS_DOMAIN)
+        - --service-account-jwks-uri=https://kubernetes.default.svc.$(DNS_DOMAIN)/openid/v1/jwks
         - --authentication-config=/etc/kubernetes/config/authentication.yaml
         - --egress-selector-config-file=/etc/kubernetes/config/egress.yaml
         - --max-requests-inflight=800
