@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -58,4 +59,18 @@ func parseGateway(address string) (*server.Gateway, error) {
 		return nil, fmt.Errorf("--pushgateway: %w", err)
 	}
 	return gateway, nil
+}
+
+// refuseEmpty keeps an unset variable in a script from silently lifting a
+// limit, or from sending Secrets to standard output.
+func refuseEmpty(names ...string) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, _ []string) error {
+		for _, name := range names {
+			// An empty list prints as its brackets.
+			if flag := command.Flag(name); flag.Changed && slices.Contains([]string{"", "[]"}, flag.Value.String()) {
+				return fmt.Errorf("--%s: is empty; give a value, or leave the flag out", name)
+			}
+		}
+		return nil
+	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -32,9 +31,6 @@ func (o *managementOptions) register(command *cobra.Command) {
 
 // connect returns nil if no management cluster is named.
 func (o *managementOptions) connect(command *cobra.Command, renderer *render.Renderer) (*fleet.Fleet, error) {
-	if o.kubeconfig == "" && command.Flags().Changed("kubeconfig") {
-		return nil, errors.New("--kubeconfig: the file's name is empty")
-	}
 	if o.kubeconfig == "" && !o.inCluster {
 		return nil, nil
 	}

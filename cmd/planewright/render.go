@@ -31,8 +31,9 @@ func renderCommand() *cobra.Command {
 		Short: "Print a control plane's manifests, as POST /clusters/ID/manifests would",
 		Example: "  planewright render --id acme --config spec.yaml | kubectl apply -f -\n" +
 			"  planewright render --from roks --config cluster.yaml --output-dir manifests",
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
+		Args:    cobra.NoArgs,
+		PreRunE: refuseEmpty("output-dir"),
+		RunE:    func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
 	o.register(command)
 	flags := command.Flags()

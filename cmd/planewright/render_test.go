@@ -109,6 +109,12 @@ func TestBadInputWritesNothing(t *testing.T) {
 	}
 }
 
+func TestAnEmptyOutputDirectoryPrintsNoSecrets(t *testing.T) {
+	stdout, _, err := renderAcme(t, servertest.Spec, "--output-dir=")
+	assert.ErrorContains(t, err, "--output-dir: ")
+	assert.Empty(t, stdout)
+}
+
 func TestRenderPushesOnceAndSurvivesAnOutage(t *testing.T) {
 	pushes := make(chan string, 2)
 	gateway := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

@@ -33,8 +33,9 @@ func serveCommand() *cobra.Command {
 		Short: "Run the HTTP service",
 		Long: "Run the HTTP service. It touches a cluster only with --kubeconfig or --in-cluster.\n" +
 			"Audit lines go to standard output, and everything else to standard error.",
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return o.run(command) },
+		Args:    cobra.NoArgs,
+		PreRunE: refuseEmpty("listen", "kubeconfig", "allowed-registries", "allowed-priority-classes"),
+		RunE:    func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
 	o.register(command)
 	o.management.register(command)
@@ -104,8 +105,6 @@ func (o *serveOptions) openListeners(log *slog.Logger) error {
 	switch {
 	case err != nil:
 		return fmt.Errorf("--listen: %w", err)
-	case o.listen == "":
-		return errors.New("--listen: give an address, such as 127.0.0.1:8080")
 	case address.IP.IsLoopback():
 	case o.server.BehindProxy:
 		return errors.New("--behind-proxy needs --listen on loopback: anyone who went round the proxy could name any caller")

@@ -26,6 +26,8 @@ func TestServeRefusesBadFlags(t *testing.T) {
 		"--listen=":                              "--listen: ",
 		"--listen=127.0.0.1:0 --probe-listen=x":  "--probe-listen: ",
 		"--kubeconfig=":                          "--kubeconfig: ",
+		"--allowed-registries=":                  "--allowed-registries: ",
+		"--allowed-priority-classes=":            "--allowed-priority-classes: ",
 		"--kubeconfig=absent":                    "absent",
 		"--kubeconfig=a --in-cluster":            "none of the others",
 		"--service-account=a/b":                  "namespace-role",
