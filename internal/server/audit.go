@@ -45,10 +45,9 @@ func (s *Server) record(c *call) {
 // withoutToken cuts the secret half from a whole join token, ID.SECRET, that
 // a caller put where its id belongs.
 func withoutToken(path string) string {
-	const route = "/join-token/"
+	const route, idLength = "/join-token/", 6
 	if front, token, found := strings.Cut(path, route); found {
-		id, _, _ := strings.Cut(token, ".")
-		return front + route + id
+		return front + route + token[:min(len(token), idLength)]
 	}
 	return path
 }

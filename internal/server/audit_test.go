@@ -40,6 +40,8 @@ func TestRefusalsAreAudited(t *testing.T) {
 
 func TestAWholeJoinTokenInThePathIsNotLogged(t *testing.T) {
 	service := start(t)
-	line := service.AuditLine(service.Do("DELETE /credentials/acme/join-token/abcdef.0123456789abcdef", ""))
-	assert.Equal(t, "/credentials/acme/join-token/abcdef", line["path"])
+	for _, dot := range []string{".", "%2E", ":"} {
+		line := service.AuditLine(service.Do("DELETE /credentials/acme/join-token/abcdef"+dot+"0123456789abcdef", ""))
+		assert.Equal(t, "/credentials/acme/join-token/abcdef", line["path"])
+	}
 }
