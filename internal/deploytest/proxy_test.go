@@ -121,6 +121,7 @@ func TestConformanceTheServicesRightsSufficeForAClusterThatKubectlApplied(t *tes
 	_, set := replica.call(t, token, "POST /clusters/taken/manifests", spec)
 	kubectl(t, server, set, "apply", "-f", "-")
 	replica.succeed(t, token, "taken", nil, "GET /clusters/ID/status")
-	replica.succeed(t, token, "taken", spec, "POST /plans/ID", "PUT /clusters/ID/manifests", "DELETE /clusters/ID/manifests")
+	replica.succeed(t, token, "taken", spec, "POST /plans/ID", "PUT /clusters/ID/manifests")
+	replica.succeed(t, token, "taken", nil, "DELETE /clusters/ID/manifests")
 	assert.Empty(t, kubectl(t, server, "", "get", "deployments", "-n", "master-taken"))
 }

@@ -65,8 +65,8 @@ func TestAClustersLife(t *testing.T) {
 	changed := secretSpec + "replicas: 2\n"
 	plan := service.Do("POST /plans/life", changed)
 	assert.Equal(t, 2, outcome(t, service.Do("PUT"+manifests, changed, "If-Match: "+plan.Header.Get("ETag"))).Revision)
-	for _, call := range []string{"PUT" + manifests, "DELETE" + manifests, "PUT /clusters/life/rollback?revision=1"} {
-		servertest.Problem(t, service.Do(call, changed, "If-Match: "+first.ETag), api.ProblemPreconditionFailed)
+	for call, body := range map[string]string{"PUT" + manifests: changed, "DELETE" + manifests: "", "PUT /clusters/life/rollback?revision=1": ""} {
+		servertest.Problem(t, service.Do(call, body, "If-Match: "+first.ETag), api.ProblemPreconditionFailed)
 	}
 	refused := servertest.Problem(t, service.Do("PUT"+manifests, secretSpec+"etcd: {replicas: 1}"), api.ProblemRefused)
 	assert.Contains(t, fields(refused.Errors), "etcd.replicas")
@@ -92,6 +92,25 @@ func TestAClustersLife(t *testing.T) {
 	outcome(t, service.Do("DELETE"+manifests, ""))
 	outcome(t, service.Do("DELETE /data/life", ""))
 	assert.NotContains(t, service.AuditLog(), secretValue)
+}
+
+func TestABodyThatWouldBeIgnoredIsRefused(t *testing.T) {
+	service := startManaged(t)
+	const deleteOptions = `{"dryRun": ["All"]}`
+	state := func() api.State {
+		return servertest.Decode[api.Status](t, service.Do("GET /clusters/dry/status", ""), http.StatusOK).State
+	}
+	outcome(t, service.Do("PUT /clusters/dry/manifests", spec))
+	for _, call := range []string{"DELETE /clusters/dry/manifests", "PUT /clusters/dry/rollback?revision=1"} {
+		assert.Contains(t, servertest.Problem(t, service.Do(call, deleteOptions), api.ProblemBadRequest).Detail, "takes no body")
+	}
+	assert.Equal(t, api.StateProgressing, state())
+
+	deleted := service.Do("DELETE /clusters/dry/manifests", "{}\n")
+	outcome(t, deleted)
+	assert.NotContains(t, service.AuditLine(deleted), "specHash")
+	servertest.Problem(t, service.Do("DELETE /data/dry", deleteOptions), api.ProblemBadRequest)
+	assert.Equal(t, api.StateDeleted, state())
 }
 
 func TestKubeconfigIsIssuedAndAudited(t *testing.T) {

@@ -8,8 +8,32 @@ import (
 	"github.com/planewright/planewright/api"
 )
 
-// readBody takes a place before it reads a large body, and another before a
-// heavy one can be decoded. An ordinary spec needs neither, so waits for neither.
+// takeBody refuses a body that the route would ignore: in Kubernetes, the body
+// of a DELETE is where dryRun and preconditions go.
+func (c *call) takeBody(pools pools) error {
+	if !c.route.TakesBody && (c.request.ContentLength == 0 || c.route.Path == "") {
+		return nil
+	}
+	if err := c.readBody(pools); err != nil {
+		return err
+	}
+	if !c.route.TakesBody {
+		defer c.dropBody()
+		// Some HTTP libraries send an empty object for nothing.
+		if text := string(bytes.TrimSpace(c.body)); text != "" && text != "{}" {
+			return api.ProblemBadRequest.New("this call takes no body; nothing was done")
+		}
+		return nil
+	}
+	c.note(slog.String("specHash", digest(c.body)))
+	if api.IsHeavy(c.body) {
+		return c.heavyBodyPlace.take(c.context(), pools.heavyBodies)
+	}
+	return nil
+}
+
+// readBody takes a place before it reads a large body. An ordinary spec needs
+// none, so waits for none.
 func (c *call) readBody(pools pools) error {
 	const small = 32 << 10
 	if c.request.ContentLength > api.MaxBodyBytes {
@@ -34,10 +58,6 @@ func (c *call) readBody(pools pools) error {
 		return api.ErrTooLarge
 	}
 	c.body = body.Bytes()
-	c.note(slog.String("specHash", digest(c.body)))
-	if api.IsHeavy(c.body) {
-		return c.heavyBodyPlace.take(c.context(), pools.heavyBodies)
-	}
 	return nil
 }
 

@@ -27,6 +27,8 @@ const (
 
 	// writeTimeout is for one write, since a whole answer may stream for minutes.
 	writeTimeout = 30 * time.Second
+	// smallAnswer costs a slow reader no more memory than its connection's buffers do.
+	smallAnswer = 256 << 10
 )
 
 // call is one request on its way to an answer and an audit line.
@@ -120,6 +122,9 @@ func shorten(text string, longest int) string {
 }
 
 func (c *call) send(status int, mediaType string, body []byte) {
+	if len(body) <= smallAnswer {
+		c.place.leave()
+	}
 	c.header().Set("Content-Length", strconv.Itoa(len(body)))
 	c.begin(status, mediaType)
 	c.write(body)

@@ -21,27 +21,34 @@ const (
 
 // pools keep each kind of work from starving the others.
 type pools struct {
-	renders, reads, writes, waits, largeBodies, heavyBodies *pool
+	renders, reads, writes, waits, releases *pool
+	largeBodies, heavyBodies, largeAnswers  *pool
 }
 
 func newPools(options Options, inFlight *prometheus.GaugeVec) pools {
-	sized := func(name string, size int) *pool {
-		return &pool{name: name, places: make(chan struct{}, size), inFlight: inFlight.WithLabelValues(name)}
+	sized := func(name string, size int, patience time.Duration) *pool {
+		return &pool{name: name, places: make(chan struct{}, size), patience: patience, inFlight: inFlight.WithLabelValues(name)}
 	}
+	renders := cmp.Or(options.MaxRenders, DefaultMaxRenders)
 	operations := cmp.Or(options.MaxOperations, DefaultMaxOperations)
 	return pools{
-		renders:     sized("render", cmp.Or(options.MaxRenders, DefaultMaxRenders)),
-		reads:       sized("read", operations),
-		writes:      sized("write", operations),
-		waits:       sized("wait", maxWaits),
-		largeBodies: sized("large-body", maxLargeBodies),
-		heavyBodies: sized("heavy-body", maxHeavyBodies),
+		renders:     sized("render", renders, queueTime),
+		reads:       sized("read", operations, queueTime),
+		writes:      sized("write", operations, queueTime),
+		waits:       sized("wait", maxWaits, 0),
+		releases:    sized("release", renders, queueTime),
+		largeBodies: sized("large-body", maxLargeBodies, queueTime),
+		heavyBodies: sized("heavy-body", maxHeavyBodies, queueTime),
+		// A queue of large answers would be the memory that this pool bounds.
+		largeAnswers: sized("large-answer", renders, 0),
 	}
 }
 
 type pool struct {
-	name     string
-	places   chan struct{}
+	name   string
+	places chan struct{}
+	// patience is how long a call queues for a place.
+	patience time.Duration
 	inFlight prometheus.Gauge
 }
 
@@ -55,7 +62,7 @@ func (p *place) take(ctx context.Context, in *pool) error {
 	default:
 		select {
 		case in.places <- struct{}{}:
-		case <-time.After(queueTime):
+		case <-time.After(in.patience):
 			problem := api.ProblemOverloaded.New("too many " + in.name + " calls are under way; nothing was done")
 			problem.RetryAfter = queueTime
 			return problem

@@ -12,7 +12,7 @@ func (s *Server) getManifests(c *call) error {
 		return err
 	}
 	c.setETag(etag)
-	return c.sendSet(set)
+	return s.sendSet(c, set)
 }
 
 func (s *Server) getSpec(c *call) error {

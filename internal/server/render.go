@@ -21,14 +21,15 @@ func (s *Server) renderCluster(c *call) error {
 			return err
 		}
 	}
-	return c.sendSet(set)
+	return s.sendSet(c, set)
 }
 
 // readCluster renders the spec in the call's body.
 func (s *Server) readCluster(c *call) (*render.Cluster, error) {
 	defer c.dropBody()
 	started := time.Now()
-	cluster, err := s.Renderer.Read(c.context(), render.Request{
+	ctx := render.BeforeRegistry(c.context(), func() error { return s.stepAside(c) })
+	cluster, err := s.Renderer.Read(ctx, render.Request{
 		ID: c.id, Body: c.body, FromROKS: c.query.Has("from"), IncludeRegistry: c.flag("includeRegistry"),
 	})
 	if err != nil {
@@ -43,6 +44,16 @@ func (s *Server) readCluster(c *call) (*render.Cluster, error) {
 	return cluster, nil
 }
 
+// stepAside gives up the places that other specs need while this one waits
+// for a registry, which may take minutes.
+func (s *Server) stepAside(c *call) error {
+	c.heavyBodyPlace.leave()
+	if c.route.pool != s.pools.renders {
+		return nil
+	}
+	return c.place.take(c.context(), s.pools.releases)
+}
+
 func (s *Server) listAddons(c *call) error {
 	return c.sendJSON(http.StatusOK, s.Renderer.Catalog.List())
 }
@@ -54,40 +65,53 @@ func (s *Server) renderAddon(c *call) error {
 		return err
 	}
 	c.warn(rendered.Warnings)
-	return c.sendSet(rendered.Objects)
+	return s.sendSet(c, rendered.Objects)
 }
 
 var outputs = sync.Pool{New: func() any { return new([]byte) }}
 
 // sendSet answers with the set as YAML or as a JSON List. Its ETag is the
 // digest of those bytes, unless the handler has set a cluster's.
-func (c *call) sendSet(set manifest.Set) error {
+func (s *Server) sendSet(c *call, set manifest.Set) error {
 	mediaType, encode := typeYAML, set.AppendYAML
 	if c.prefers(typeYAML, typeJSON) == typeJSON {
 		mediaType, encode = typeJSON, set.AppendList
 	}
-	return c.withOutput(encode, func(output []byte, sum string) {
-		if c.header().Get("Etag") == "" {
+	return withOutput(encode, func(output []byte) error {
+		// Slow readers then hold up only other large answers.
+		if len(output) > smallAnswer {
+			if err := c.place.take(c.context(), s.pools.largeAnswers); err != nil {
+				return err
+			}
+		}
+		if sum := c.noteDigest(output); c.header().Get("Etag") == "" {
 			c.setETag(`"` + sum + `"`)
 		}
 		c.send(http.StatusOK, mediaType, output)
+		return nil
 	})
 }
 
 // noteOutput gives the audit line of an apply the digest that a render of the same spec has.
 func (c *call) noteOutput(set manifest.Set) error {
-	return c.withOutput(set.AppendYAML, func([]byte, string) {})
+	return withOutput(set.AppendYAML, func(output []byte) error {
+		c.noteDigest(output)
+		return nil
+	})
 }
 
-// withOutput lends out an encoding, and records its digest.
-func (c *call) withOutput(encode func([]byte) ([]byte, error), use func(output []byte, sum string)) (err error) {
+func (c *call) noteDigest(output []byte) string {
+	sum := digest(output)
+	c.note(slog.String("outputDigest", sum))
+	return sum
+}
+
+// withOutput lends out an encoding.
+func withOutput(encode func([]byte) ([]byte, error), use func(output []byte) error) (err error) {
 	output := outputs.Get().(*[]byte)
 	defer outputs.Put(output)
 	if *output, err = encode((*output)[:0]); err != nil {
 		return err
 	}
-	sum := digest(*output)
-	c.note(slog.String("outputDigest", sum))
-	use(*output, sum)
-	return nil
+	return use(*output)
 }

@@ -109,7 +109,7 @@ func TestRoutesThatNeedAManagementClusterSayHowToGetOne(t *testing.T) {
 	service := start(t)
 	needing := 0
 	for _, route := range service.Routes() {
-		answer := service.Do(route.Method+" "+strings.NewReplacer("{", "", "}", "").Replace(strings.ToLower(route.Path)), spec)
+		answer := service.Do(route.Method+" "+strings.NewReplacer("{", "", "}", "").Replace(strings.ToLower(route.Path)), "")
 		if answer.Status >= http.StatusInternalServerError {
 			assert.Contains(t, servertest.Problem(t, answer, api.ProblemNoManagementCluster).Detail, "--kubeconfig")
 			needing++

@@ -97,10 +97,8 @@ func (s *Server) answer(c *call) (err error) {
 		return err
 	}
 	// The body comes first, so that a slow sender holds no place in a pool.
-	if c.route.TakesBody {
-		if err := c.readBody(s.pools); err != nil {
-			return err
-		}
+	if err := c.takeBody(s.pools); err != nil {
+		return err
 	}
 	if c.route.pool != nil {
 		if err := c.place.take(c.context(), c.route.pool); err != nil {
