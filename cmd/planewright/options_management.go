@@ -30,7 +30,7 @@ func (o *managementOptions) register(command *cobra.Command) {
 }
 
 // connect returns nil if no management cluster is named.
-func (o *managementOptions) connect(command *cobra.Command, renderer *render.Renderer) (*fleet.Fleet, error) {
+func (o *managementOptions) connect(renderer *render.Renderer) (*fleet.Fleet, error) {
 	if o.kubeconfig == "" && !o.inCluster {
 		return nil, nil
 	}

@@ -69,7 +69,7 @@ func (o *serveOptions) run(command *cobra.Command) (err error) {
 	for _, problem := range o.server.Renderer.Catalog.Problems() {
 		log.Warn("an add-on of the catalog cannot be used", "error", problem)
 	}
-	if o.server.Fleet, err = o.management.connect(command, o.server.Renderer); err != nil {
+	if o.server.Fleet, err = o.management.connect(o.server.Renderer); err != nil {
 		return err
 	}
 	if err := o.preparePush(); err != nil {
