@@ -210,7 +210,8 @@ func TestFieldsThatKubectlAppliedAreTakenOver(t *testing.T) {
 		assert.Equal(t, map[string]any{"key": "1"}, plan.Changes[0].After["data"])
 
 		b.sync(b.configMap("a", "1"))
-		assert.Equal(t, `{"key":"1"} {"team":"blue"}`, b.kubectl("", "get", "configmap", "a", "--output=jsonpath={.data} {.metadata.labels} {.metadata.annotations}"), flag)
+		assert.JSONEq(t, `{"key":"1"}`, b.data("a"), flag)
+		assert.Equal(t, "blue", b.kubectl("", "get", "configmap", "a", "--output=jsonpath={.metadata.labels.team}{.metadata.annotations}"), flag)
 	}
 }
 

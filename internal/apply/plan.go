@@ -82,9 +82,13 @@ func (e *Engine) Plan(ctx context.Context, request Request) (*Plan, error) {
 	for _, change := range plan.Changes {
 		if change.Object == nil {
 			e.judgeLeftover(change, wanted)
-		} else if err := e.judge(change); err != nil {
+			continue
+		}
+		data, err := manifest.JSON(change.Object)
+		if err != nil {
 			return nil, err
-		} else if change.live != nil {
+		}
+		if e.judge(change, digest(data)); change.live != nil {
 			wanted[change.live.UID] = true
 		}
 	}
@@ -92,16 +96,13 @@ func (e *Engine) Plan(ctx context.Context, request Request) (*Plan, error) {
 	return plan, nil
 }
 
-func (e *Engine) judge(c *Change) error {
-	data, err := manifest.JSON(c.Object)
-	if err != nil {
-		return err
-	}
+// judge takes the digest of the object's JSON.
+func (e *Engine) judge(c *Change, content string) {
 	annotations := c.Object.GetAnnotations()
-	sameContent := c.entry.Content == digest(data)
+	sameContent := c.entry.Content == content
 	c.entry.Ref, c.Action = c.Ref, api.ActionUnchanged
 	if c.Err != nil {
-		return nil
+		return
 	}
 	if c.live == nil || c.live.UID != c.entry.UID {
 		c.Drifted, c.entry = c.entry.Content != "", Entry{Ref: c.Ref}
@@ -122,7 +123,6 @@ func (e *Engine) judge(c *Change) error {
 	if c.due {
 		c.entry.Content, c.entry.Fields = "", ""
 	}
-	return nil
 }
 
 // judgeLeftover leaves Action empty for an entry that is to be forgotten.

@@ -21,7 +21,7 @@ func TestPUTBesideKubectl(t *testing.T) {
 	const warmUps, rounds = 2, 21
 	server := testenv.Start(t)
 	s := serve(t, server.Kubeconfig)
-	for _, name := range []string{"minimal", "production"} {
+	for _, name := range []string{"minimal", "production", "openshift"} {
 		spec := example(t, name)
 		provideClasses(t, server, spec)
 		var firstPUT, secondPUT, firstApply, secondApply samples
