@@ -32,7 +32,9 @@ func TestNoContainerRestartsBetweenPUTAndReadyz(t *testing.T) {
 
 	c.WaitReady(t)
 	t.Logf("every component was ready after %.1fs", time.Since(start).Seconds())
-	for pod, life := range c.Lives(t) {
-		assert.Zero(t, life.Restarts, pod)
+	for _, pod := range c.Pods(t) {
+		for _, container := range pod.Status.ContainerStatuses {
+			assert.Zero(t, container.RestartCount, "%s in %s: %v", container.Name, pod.Name, container.LastTerminationState.Terminated)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"encoding/pem"
 	"fmt"
 	"strings"
 	"testing"
@@ -150,24 +151,28 @@ func TestRevisionsAndRollback(t *testing.T) {
 	assert.JSONEq(t, string(rendered), string(stored))
 }
 
-func externalEtcd(key api.SecretValue) func(*api.Cluster) {
+func pemOf(text string) string {
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: []byte(text)}))
+}
+
+func externalEtcd(key string) func(*api.Cluster) {
 	return func(spec *api.Cluster) {
 		ref := api.SecretValue{SecretRef: &api.SecretRef{Name: "shared-etcd", Key: "ca.crt"}}
-		spec.Etcd.External = &api.ExternalEtcd{Endpoints: []string{"https://etcd.example:2379"}, CA: ref, Certificate: ref, Key: key}
+		spec.Etcd.External = &api.ExternalEtcd{Endpoints: []string{"https://etcd.example:2379"}, CA: ref, Certificate: ref, Key: api.SecretValue{Value: pemOf(key)}}
 	}
 }
 
 func TestSecretValuesReachNoAnswer(t *testing.T) {
 	c := newTenant(t)
 	const old, next = "the-old-private-key", "the-next-private-key"
-	answers := []any{c.plan(externalEtcd(api.SecretValue{Value: old}))}
-	rendered, err := c.render(externalEtcd(api.SecretValue{Value: old})).Objects.AppendYAML(nil)
+	answers := []any{c.plan(externalEtcd(old))}
+	rendered, err := c.render(externalEtcd(old)).Objects.AppendYAML(nil)
 	require.NoError(t, err)
 	c.kubectl(rendered, "apply", "-f", "-") // which copies the values into an annotation
-	plan := c.plan(externalEtcd(api.SecretValue{Value: next}))
+	plan := c.plan(externalEtcd(next))
 	assert.Contains(t, diffOf(plan, "external-etcd-client"), "<masked, changed>")
 	assert.Equal(t, []api.Restart{{Kind: "Deployment", Name: layout.APIServer, Reasons: []string{"content of Secret external-etcd-client"}}}, plan.Restarts)
-	answers = append(answers, plan, c.put(externalEtcd(api.SecretValue{Value: next})), c.status(), get[corev1.ConfigMap](c, "planewright-record"))
+	answers = append(answers, plan, c.put(externalEtcd(next)), c.status(), get[corev1.ConfigMap](c, "planewright-record"))
 
 	spec, _, err := c.Spec(t.Context(), c.id, 0)
 	require.NoError(t, err)
@@ -176,8 +181,8 @@ func TestSecretValuesReachNoAnswer(t *testing.T) {
 	text, err := json.Marshal(append(answers, spec, set))
 	require.NoError(t, err)
 	for _, value := range []string{old, next} {
-		assert.NotContains(t, string(text), value)
-		assert.NotContains(t, string(text), base64.StdEncoding.EncodeToString([]byte(value)))
+		assert.NotContains(t, string(text), base64.StdEncoding.EncodeToString([]byte(value)), "as in the PEM text")
+		assert.NotContains(t, string(text), base64.StdEncoding.EncodeToString([]byte(pemOf(value))), "as in a Secret's data")
 	}
 	masked, err := set.AppendYAML(nil)
 	require.NoError(t, err)
@@ -254,7 +259,7 @@ func TestTheShippedRolesAreEnough(t *testing.T) {
 	config, _ := c.server.User(t, "system:serviceaccount:planewright:planewright-service")
 	c.connect(config, fleet.Options{ServiceAccount: "planewright/planewright-service", NamespaceRole: "planewright-namespace"})
 	c.makeNamespace(layout.ClusterLabel, c.id)
-	change := externalEtcd(api.SecretValue{Value: "key"})
+	change := externalEtcd("key")
 
 	assert.Contains(t, fmt.Sprint(c.plan(change).Warnings), "cannot see its Secrets")
 	assert.Contains(t, c.refused(change, func(spec *api.Cluster) { spec.Placement.PriorityClassName = "absent" }), "no priority class")

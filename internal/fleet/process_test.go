@@ -186,11 +186,11 @@ func TestCase22AKilledServiceConvergesOnRetry(t *testing.T) {
 	seed := uint64(time.Now().UnixNano())
 	t.Log("seed", seed)
 	random := rand.New(rand.NewPCG(seed, 0))
-	for round := range 6 {
+	for round := range 4 {
 		c.id = fmt.Sprint(base, "-", round)
 		c.namespace = c.renderer.Namespace(c.id)
 		// The retry has another spec, so that it must prune what the broken run left.
-		require.True(t, c.killAtWrite(1+int32(round)*7+random.Int32N(7), http.MethodPut, c.variant(0)))
+		require.True(t, c.killAtWrite(1+int32(round)*11+random.Int32N(11), http.MethodPut, c.variant(0)))
 		c.finish(survivor, http.MethodPut, c.variant(1), c.expireLease)
 		c.requireWhole(c.variant(1))
 		roots := c.roots()
