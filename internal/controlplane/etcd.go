@@ -174,6 +174,8 @@ func (p *Plane) etcdContainer() Container {
 			Wired("peer-cert-file", cert),
 			Wired("peer-key-file", key),
 			Tunable("auto-compaction-retention", "1h"),
+			// A dead leader is missed after up to twice this, so etcd's 1000 ms can stop writes for over 2 s.
+			Tunable("election-timeout", "700"),
 			Tunable("quota-backend-bytes", strconv.FormatInt(quota, 10)),
 		},
 		Reserved: []string{

@@ -84,6 +84,7 @@ spec:
         - --peer-cert-file=/etc/etcd/tls.crt
         - --peer-key-file=/etc/etcd/tls.key
         - --auto-compaction-retention=1h
+        - --election-timeout=700
         - --quota-backend-bytes=2863311530
         env:
         - name: POD_NAME
