@@ -63,6 +63,11 @@ func join(t *testing.T, c *Cluster, admin *Access, node string) {
 	requireInRig(t, slices.Concat([]string{"on", node}, strings.Fields(token.Command))...)
 	admin.Kubectl(t, nil, "wait", "node/"+node, "--for=condition=Ready", "--timeout="+Patience.String())
 
+	requireInRig(t, "on", node, "kubeadm", "upgrade", "node")
+	byHand, err := exec.CommandContext(t.Context(), "kubeadm", "token", "create", "--print-join-command", "--kubeconfig", admin.Kubeconfig).Output()
+	require.NoError(t, err)
+	assert.Subset(t, strings.Fields(string(byHand)), []string{"join", token.Endpoint, token.CACertHash})
+
 	// The controller manager approves a renewal after asking just this.
 	review, err := admin.Client.AuthorizationV1().SubjectAccessReviews().Create(t.Context(), &authorizationv1.SubjectAccessReview{
 		Spec: authorizationv1.SubjectAccessReviewSpec{
