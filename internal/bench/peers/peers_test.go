@@ -41,4 +41,6 @@ func examples(t *testing.T) (all []example) {
 	return all
 }
 
-func median[T cmp.Ordered](samples []T) T { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
+func median[T cmp.Ordered](samples []T) T {
+	return slices.Sorted(slices.Values(samples))[len(samples)/2]
+}
