@@ -56,6 +56,12 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"kustomize":  {files{"kustomization.yaml": "{apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization}"}, "kustomization.yaml", "kustomize build"},
 		"shell":      {files{"a.yaml": configMap("a", "a: ${A-b}")}, "a.yaml", "variables: false"},
 		"any-kind":   {files{"a.yaml": "apiVersion: v1\nkind: ${KIND}\nmetadata: {name: a}"}, "a.yaml", "variables cannot stand in"},
+		"run-on":     {files{"a.yaml": sound + strings.TrimPrefix(configMap("b", "a: b"), "---\n")}, "a.yaml", "goes on after its first object"},
+		"dots":       {files{"a.yaml": sound + "...\n" + strings.TrimPrefix(configMap("b", "a: b"), "---\n")}, "a.yaml", "goes on after its first object"},
+		"old-mac":    {files{"a.yaml": strings.ReplaceAll("# two\n"+sound+configMap("b", "a: b"), "\n", "\r")}, "a.yaml", "LF or CRLF"},
+		"stream":     {files{"a.json": `{"kind": "Pod"}` + "\n" + `{"kind": "Pod"}`}, "a.json", "goes on after its first object"},
+		"item":       {files{"a.yaml": sound + "---\n{apiVersion: v1, kind: List, items: [b.yaml]}"}, "a.yaml, document 2", "items[0]"},
+		"list":       {files{"a.yaml": `{apiVersion: v1, kind: SecretList, items: [{stringData: {a: "${A}"}}]}`}, "a.yaml", "variables cannot stand in"},
 		"setting":    {files{"a.yaml": sound, "addon.yaml": "namspace: a"}, "addon.yaml", `did you mean "namespace"`},
 		"newer":      {files{"a.yaml": sound, "addon.yaml": "{format: 2, novelty: x}"}, "addon.yaml", "has format 2"},
 		"default":    {files{"a.yaml": sound, "addon.yaml": "defaults: {A: b}"}, "addon.yaml", "defaults.A"},
@@ -105,7 +111,10 @@ func TestFilesAsPeopleSaveThemGiveTheSameObjects(t *testing.T) {
 		assert.Equal(t, result(clean), result(saved))
 	}
 	list := `{"apiVersion": "v1", "kind": "List", "items": [{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "b", "uid": "1"}, "data": {"b": "c"}}]}`
-	assert.Equal(t, result(configMap("b", "b: c")), result(list))
+	for _, saved := range []string{list, strings.Replace(list, "List", "ConfigMapList", 1), list + "\n...\n---\n{apiVersion: v1, kind: List, items: null}"} {
+		assert.Equal(t, result(configMap("b", "b: c")), result(saved))
+	}
+	assert.Equal(t, result(configMap("b", "b: a/😀")), result(strings.Replace(list, `"c"`, `"a\/\ud83d\ude00"`, 1)))
 }
 
 func TestObjectsGoToTheirNamespaces(t *testing.T) {

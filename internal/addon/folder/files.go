@@ -122,17 +122,8 @@ func (d document) decode(fields map[string]any) ([]manifest.Object, error) {
 	if fields == nil || fields["kind"] == "Metadata" && strings.HasPrefix(fmt.Sprint(fields["apiVersion"]), "clusterctl.") {
 		return nil, nil
 	}
-	if items, ok := fields["items"].([]any); ok && fields["kind"] == "List" {
-		var objects []manifest.Object
-		for _, item := range items {
-			itemFields, _ := item.(map[string]any)
-			more, err := d.decode(itemFields)
-			if err != nil {
-				return nil, err
-			}
-			objects = append(objects, more...)
-		}
-		return objects, nil
+	if kinds.IsList(fields) {
+		return d.decodeItems(fields["items"])
 	}
 	object, err := kinds.Decode(fields)
 	if err != nil {
@@ -146,4 +137,23 @@ func (d document) decode(fields map[string]any) ([]manifest.Object, error) {
 		return nil, d.fail(fmt.Errorf("%s has %d bytes as JSON, more than the 1.5 MiB that etcd stores", manifest.RefOf(object), len(data)))
 	}
 	return []manifest.Object{object}, nil
+}
+
+func (d document) decodeItems(list any) (objects []manifest.Object, err error) {
+	items, ok := list.([]any)
+	if !ok && list != nil {
+		return nil, d.fail(errors.New("items is not a list"))
+	}
+	for i, item := range items {
+		fields, ok := item.(map[string]any)
+		if !ok {
+			return nil, d.fail(fmt.Errorf("items[%d] is not a Kubernetes object", i))
+		}
+		more, err := d.decode(fields)
+		if err != nil {
+			return nil, err
+		}
+		objects = append(objects, more...)
+	}
+	return objects, nil
 }

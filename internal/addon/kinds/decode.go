@@ -1,13 +1,17 @@
 package kinds
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"reflect"
+	"slices"
 	"strings"
 
+	yamlnode "go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -19,7 +23,7 @@ import (
 
 // ParseYAML reads one document as kubectl does. It returns nil for an empty one.
 func ParseYAML(text []byte) (map[string]any, error) {
-	data, err := yaml.YAMLToJSON(text)
+	data, err := toJSON(text)
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +32,37 @@ func ParseYAML(text []byte) (map[string]any, error) {
 		return nil, errors.New("is not a Kubernetes object: it is not a mapping")
 	}
 	return document, nil
+}
+
+// toJSON refuses a second object in the text, since YAMLToJSON would silently drop one of the two.
+func toJSON(text []byte) ([]byte, error) {
+	// JSON has escapes that YAML lacks.
+	if json.Valid(text) {
+		return text, nil
+	}
+	var first yamlnode.Node
+	decoder := yamlnode.NewDecoder(bytes.NewReader(text))
+	if decoder.Decode(&first) == nil && (repeatsKind(first.Content[0]) || !errors.Is(decoder.Decode(new(yamlnode.Node)), io.EOF)) {
+		return nil, errors.New("goes on after its first object: separate objects by a line of ---, and end lines with LF or CRLF")
+	}
+	return yaml.YAMLToJSON(text)
+}
+
+func repeatsKind(mapping *yamlnode.Node) bool {
+	count := 0
+	for entry := range slices.Chunk(mapping.Content, 2) {
+		if entry[0].Value == "kind" {
+			count++
+		}
+	}
+	return count > 1
+}
+
+// IsList reports whether a document only holds others, as a List or a RoleList does.
+func IsList(document map[string]any) bool {
+	untyped := unstructured.Unstructured{Object: document}
+	_, hasItems := document["items"]
+	return hasItems && strings.HasSuffix(untyped.GetKind(), "List") && (untyped.GetName() == "" || untyped.GetKind() == "List")
 }
 
 // Decode turns a document into an object, typed if its kind has a type. It

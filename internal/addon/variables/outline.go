@@ -28,8 +28,8 @@ func parseOutline(text string, slots int) (*outline, error) {
 	o := &outline{root: root}
 	o.apiVersion, _ = root["apiVersion"].(string)
 	o.kind, _ = root["kind"].(string)
-	if strings.Contains(o.apiVersion+o.kind, slotStart) || o.kind == "List" {
-		return nil, errors.New("variables cannot stand in apiVersion, in kind or in a List")
+	if strings.Contains(o.apiVersion+o.kind, slotStart) || kinds.IsList(root) {
+		return nil, errors.New("variables cannot stand in apiVersion, in kind or in a List; if none is meant, set `variables: false` in addon.yaml")
 	}
 	// Only a second parser tells how a scalar was quoted.
 	var node yamlnode.Node
