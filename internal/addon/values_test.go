@@ -69,6 +69,15 @@ func TestCase18ValuesThatDoNotFitAreRefusedByName(t *testing.T) {
 	assert.Equal(t, []string{"a"}, pod.Containers[0].Args)
 }
 
+func TestCase18AValueAddsNoFieldToJSONOnOneLine(t *testing.T) {
+	for _, line := range []string{`[{"name": "${V}"}]`, `{ "name": "${V}" }`, `--config={"name":"${V}"}`, `{name: "${V}"}`} {
+		c := load(t, files{"widget/a.yaml": configMap("a", "a: '"+line+"'")})
+		assert.Contains(t, refused(t, c, use("widget", "V", `a","more":"b`))["addons[0].values.V"], "inside a file", line)
+		assert.Equal(t, strings.Replace(line, "${V}", "fd00::/8", 1),
+			find[*corev1.ConfigMap](t, guestObjects(t, c, use("widget", "V", "fd00::/8")), "ConfigMap widget/a").Data["a"])
+	}
+}
+
 func TestAValueCannotGrowPastWhatEtcdStores(t *testing.T) {
 	c := load(t, files{"widget/a.yaml": configMap("a", "a: x${LIST//,/${SEPARATOR}}${PATH%%/*}")})
 	for name, values := range map[string][]string{

@@ -26,6 +26,8 @@ type hole struct {
 	goType reflect.Type
 	// unquoted says that the add-on wrote it without quotes.
 	unquoted bool
+	// inFile says that its text has a syntax of its own, which a value must not add to.
+	inFile bool
 	// kind is that of its object.
 	kind string
 }

@@ -1,8 +1,10 @@
 package variables
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/planewright/planewright/internal/controlplane"
 )
@@ -38,10 +40,13 @@ func (s slotted) isWhole() bool {
 	return len(s.slots) == 1 && s.literals[0] == "" && s.literals[1] == ""
 }
 
+// flowSyntax finds JSON anywhere, as after a flag's name, and YAML's brackets at the start.
+var flowSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[{[]\s*"|^\s*[{[]`) })
+
 // isFile reports whether the add-on's own text looks like a file with a syntax of its own.
 func (s slotted) isFile() bool {
 	own := strings.Join(s.literals, "")
-	return strings.HasPrefix(own, `{"`) || strings.Contains(own, "\n") && strings.TrimSpace(own) != ""
+	return flowSyntax().MatchString(own) || strings.Contains(own, "\n") && strings.TrimSpace(own) != ""
 }
 
 // join fills the slots. For the kubelet, it keeps $(NAME) in a value from being expanded.
