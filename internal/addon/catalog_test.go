@@ -254,6 +254,13 @@ func TestWhatDoesNotVaryIsPackedOnce(t *testing.T) {
 	assert.Equal(t, manifest.Set{lookup(objectsOf(t, second), "ConfigMap widget/a")}, second.Parcels[2].Objects())
 }
 
+func TestAnImageVolumeIsListedAndMirrored(t *testing.T) {
+	c := load(t, files{"widget/all.yaml": workload("", "volumes: [{name: model, image: {reference: reg.example/team/model:v1}}]")})
+	assert.Contains(t, info(t, c, "widget").Images, "reg.example/team/model:v1")
+	set := alone(t, c, "widget", api.AddonRequest{Mirrors: []api.Mirror{{Source: "reg.example", Mirror: "mirror.example"}}}).Objects
+	assert.Equal(t, "mirror.example/team/model:v1", podOf(t, set, "widget/app").Volumes[0].Image.Reference)
+}
+
 func TestAnAggregatedRoleLeavesItsRulesToTheController(t *testing.T) {
 	c := load(t, files{"widget/a.yaml": `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

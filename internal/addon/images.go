@@ -52,8 +52,8 @@ func mayHoldImages(object manifest.Object) bool {
 	}
 }
 
-// rewriter changes the images in an object: its containers', and those that
-// it hands on in variables, flags, a ConfigMap or a custom resource.
+// rewriter changes the images in an object: its containers' and volumes', and those
+// that it hands on in variables, flags, a ConfigMap or a custom resource.
 type rewriter func(image string) string
 
 func rewriteImages(object manifest.Object, rewrite rewriter) {
@@ -69,6 +69,11 @@ func rewriteImages(object manifest.Object, rewrite rewriter) {
 		for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
 			for i := range containers {
 				rewrite.container(&containers[i])
+			}
+		}
+		for _, volume := range pod.Volumes {
+			if volume.Image != nil {
+				volume.Image.Reference = rewrite(volume.Image.Reference)
 			}
 		}
 	}
