@@ -2,6 +2,7 @@ package addon_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -9,11 +10,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/addon"
 	"github.com/planewright/planewright/internal/addon/addontest"
+	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/manifest"
 )
 
@@ -254,11 +257,39 @@ func TestWhatDoesNotVaryIsPackedOnce(t *testing.T) {
 	assert.Equal(t, manifest.Set{lookup(objectsOf(t, second), "ConfigMap widget/a")}, second.Parcels[2].Objects())
 }
 
+func TestDefaultValuesArePackedOnceAndReachNoOtherSpec(t *testing.T) {
+	c := load(t, files{"widget/all.yaml": workload(`args: ["${A:=usual}"]`, "")})
+	bundle := func(spec *api.Cluster) guest.Bundle { return bundleOf(t, rendered(t, c, spec), "addon-widget") }
+	container := func(spec *api.Cluster) corev1.Container {
+		return podOf(t, objectsOf(t, bundle(spec)), "widget/app").Containers[0]
+	}
+	first := bundle(specWith(use("widget")))
+
+	mirroring := specWith(use("widget"))
+	mirroring.Images.Mirrors = []api.Mirror{{Source: "reg.example", Mirror: "mirror.example"}}
+	assert.Equal(t, "mirror.example/team/app:v1", container(mirroring).Image)
+	assert.Equal(t, []string{"other"}, container(specWith(use("widget", "A", "other"))).Args)
+
+	assert.Same(t, first.Parcels[1], bundle(specWith(use("widget"))).Parcels[1])
+	assert.Equal(t, container(specWith(use("widget", "A", "usual"))), container(specWith(use("widget"))))
+}
+
 func TestAnImageVolumeIsListedAndMirrored(t *testing.T) {
 	c := load(t, files{"widget/all.yaml": workload("", "volumes: [{name: model, image: {reference: reg.example/team/model:v1}}]")})
 	assert.Contains(t, info(t, c, "widget").Images, "reg.example/team/model:v1")
 	set := alone(t, c, "widget", api.AddonRequest{Mirrors: []api.Mirror{{Source: "reg.example", Mirror: "mirror.example"}}}).Objects
 	assert.Equal(t, "mirror.example/team/model:v1", podOf(t, set, "widget/app").Volumes[0].Image.Reference)
+}
+
+func TestAWebhookThatHoldsASecretValueGetsItsCA(t *testing.T) {
+	c := load(t, files{"widget/all.yaml": strings.Replace(webhookFiles, "service: {", `service: {path: "/${TOKEN}", `, 1) +
+		`---
+{apiVersion: v1, kind: Secret, metadata: {name: token}, stringData: {token: "${TOKEN}"}}`})
+	cluster := rendered(t, c, specWith(use("widget", "TOKEN", "hunter2")))
+	assert.NotContains(t, yamlOf(t, cluster.Objects), "hunter2")
+	assert.True(t, slices.ContainsFunc(bundleOf(t, cluster, "addon-widget").Fills, func(fill guest.Fill) bool {
+		return fill.Object.Kind == "ValidatingWebhookConfiguration"
+	}))
 }
 
 func TestAnAggregatedRoleLeavesItsRulesToTheController(t *testing.T) {

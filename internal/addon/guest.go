@@ -5,7 +5,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/addon/certs"
 	"github.com/planewright/planewright/internal/addon/kinds"
 	"github.com/planewright/planewright/internal/controlplane"
@@ -35,6 +37,45 @@ type guestForm struct {
 	servings   []certs.Serving
 	fills      []guest.Fill
 	requires   []string
+	// byDefault is the rest of the add-on for a spec that gives no values, or nil if some are required.
+	byDefault *variant
+}
+
+// variant is the objects that one set of values makes, as a hosted guest gets them.
+type variant struct {
+	objects, confidential []manifest.Object
+	servings              []certs.Serving
+	// references are the fills that stand for a secretRef.
+	fills, references []guest.Fill
+	// requires includes the fixed objects' APIs.
+	requires []string
+	// parcel holds objects, if they have been packed in advance.
+	parcel *guest.Parcel
+}
+
+// variant returns nil if it adds faults.
+func (e *entry) variant(p *prepared, values map[string]api.SecretValue, path *field.Path, faults *api.Faults) *variant {
+	if len(values) == 0 && p.guest.byDefault != nil {
+		return p.guest.byDefault
+	}
+	out, ok := e.build(p, values, path, faults)
+	if !ok {
+		return nil
+	}
+	// A certificate and those who trust it are met together, whichever of them is confidential.
+	objects, servings, fills := p.forKeeper(slices.Concat(out.Objects, out.Confidential))
+	v := &variant{
+		servings: servings, fills: fills, references: out.Fills,
+		requires: p.sortedAPIs(p.guest.requires, out.Requires, e.foreignAPIs(p, nil, objects)),
+	}
+	for _, object := range objects {
+		if slices.ContainsFunc(out.Confidential, func(other manifest.Object) bool { return keyOf(other) == keyOf(object) }) {
+			v.confidential = append(v.confidential, object)
+		} else {
+			v.objects = append(v.objects, object)
+		}
+	}
+	return v
 }
 
 func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
@@ -54,7 +95,12 @@ func (g *guestForm) prepare(e *entry, p *prepared) (err error) {
 	for _, object := range g.parcel.Objects() {
 		g.keys = append(g.keys, keyOf(object))
 	}
-	g.unmirrored, err = guest.Pack(BundleName(e.Name)+imagesSuffix, g.withImages...)
+	if g.unmirrored, err = guest.Pack(BundleName(e.Name)+imagesSuffix, g.withImages...); err != nil {
+		return err
+	}
+	if g.byDefault = e.variant(p, nil, field.NewPath("values"), new(api.Faults)); g.byDefault != nil {
+		g.byDefault.parcel, err = guest.Pack(BundleName(e.Name)+valuesSuffix, g.byDefault.objects...)
+	}
 	return err
 }
 
@@ -68,7 +114,7 @@ func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Objec
 	}
 	for i, object := range fitted {
 		fitted[i] = offMasters(object)
-		// Deleting an operator's own resource can delete its data, and hangs once the operator has gone.
+		// Deleting a custom resource can delete its data, and hangs once its operator has gone.
 		if p.ownKinds[kinds.Of(object)] {
 			fitted[i] = kinds.Copy(object)
 			annotate(fitted[i], manifest.Keep, "true")

@@ -106,27 +106,21 @@ func isInOpenShift(e *entry) bool {
 }
 
 func (in *installation) build(p *controlplane.Plane, values map[string]api.SecretValue) bool {
-	out, ok := in.entry.build(in.shared, values, in.path.Child("values"), &p.Faults)
-	if !ok {
+	v := in.variant(in.shared, values, in.path.Child("values"), &p.Faults)
+	if v == nil {
 		return false
 	}
 	form := &in.shared.guest
-	objects, servings, fills := in.shared.forKeeper(out.Objects)
-	confidential, _, _ := in.shared.forKeeper(out.Confidential)
 	in.constant = form.parcel
 	in.withImages = mirrored(form.withImages, p.Spec.Images)
-	in.varying = mirrored(objects, p.Spec.Images)
-	in.confidential = mirrored(confidential, p.Spec.Images)
-	in.servings = slices.Concat(form.servings, servings)
-	in.terms = guest.Terms{
-		Name:     BundleName(in.Name),
-		Requires: in.shared.sortedAPIs(form.requires, out.Requires, in.foreignAPIs(in.shared, nil, slices.Concat(objects, confidential))),
-		Fills:    slices.Concat(form.fills, fills, out.Fills),
-	}
+	in.varying = mirrored(v.objects, p.Spec.Images)
+	in.confidential = mirrored(v.confidential, p.Spec.Images)
+	in.servings = slices.Concat(form.servings, v.servings)
+	in.terms = guest.Terms{Name: BundleName(in.Name), Requires: v.requires, Fills: slices.Concat(form.fills, v.fills, v.references)}
 	for _, dependency := range in.Dependencies {
 		in.terms.After = append(in.terms.After, BundleName(dependency))
 	}
-	for _, fill := range out.Fills {
+	for _, fill := range v.references {
 		p.Require(api.Prerequisite{Kind: "Secret", Name: fill.From.Secret, Keys: []string{fill.From.Key}, Reason: "named in the values of the add-on " + in.Name})
 	}
 	return true
@@ -155,7 +149,11 @@ func (in *installation) pack() (guest.Bundle, error) {
 	} else {
 		add(guest.Pack, imagesSuffix, in.withImages)
 	}
-	add(guest.Pack, valuesSuffix, in.varying)
+	if usual := in.shared.guest.byDefault; usual != nil && len(in.varying) > 0 && slices.Equal(in.varying, usual.objects) {
+		bundle.Parcels = append(bundle.Parcels, usual.parcel)
+	} else {
+		add(guest.Pack, valuesSuffix, in.varying)
+	}
 	add(guest.PackSecret, confidentialSuffix, in.confidential)
 	return bundle, errors.Join(errs...)
 }

@@ -57,7 +57,7 @@ func resolveOverlaps(p *controlplane.Plane, installations []*installation) error
 	if len(overlaps) == 0 {
 		return nil
 	}
-	var common installation
+	common := installation{shared: new(prepared)}
 	var constant []manifest.Object
 	taken := map[*installation][]manifest.Object{}
 	for _, definitions := range overlaps {
