@@ -292,6 +292,14 @@ func TestAWebhookThatHoldsASecretValueGetsItsCA(t *testing.T) {
 	}))
 }
 
+func TestCase21AnotherOperatorsResourceIsMarkedToBeKept(t *testing.T) {
+	set := guestObjects(t, load(t, files{"orders/all.yaml": `{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}}
+---
+{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: db}}`}), use("orders"))
+	assert.Equal(t, map[string]string{manifest.Keep: "true"}, lookup(set, "Cluster orders/db").GetAnnotations())
+	assert.Empty(t, lookup(set, "PodMonitor orders/db").GetAnnotations())
+}
+
 func TestAnAggregatedRoleLeavesItsRulesToTheController(t *testing.T) {
 	c := load(t, files{"widget/a.yaml": `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

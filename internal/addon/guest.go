@@ -115,7 +115,7 @@ func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Objec
 	for i, object := range fitted {
 		fitted[i] = offMasters(object)
 		// Deleting a custom resource can delete its data, and hangs once its operator has gone.
-		if p.ownKinds[kinds.Of(object)] {
+		if kind := kinds.Of(object); p.ownKinds[kind] || mayOwnData(kind.Group) {
 			fitted[i] = kinds.Copy(object)
 			annotate(fitted[i], manifest.Keep, "true")
 		}
@@ -142,6 +142,17 @@ func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Objec
 		}
 	}
 	return fitted, servings, fills
+}
+
+// mayOwnData is false for the API groups whose objects only run, expose or watch the add-on itself.
+func mayOwnData(group string) bool {
+	switch group {
+	case "cert-manager.io", "monitoring.coreos.com", "operators.coreos.com", "autoscaling.k8s.io", "gateway.networking.k8s.io",
+		"console.openshift.io", "route.openshift.io", "security.openshift.io":
+		return false
+	default:
+		return !kinds.IsBuiltIn(group)
+	}
 }
 
 // needName is the Secret in the control plane's namespace that the guest's is copied from.
