@@ -131,7 +131,8 @@ func (s *Standalone) markStandIns() {
 		}
 	}
 	if hasMinimalCRDs {
-		s.warn("the CRDs are minimal: apply with kubectl apply --server-side, which will not replace fuller ones, or ask with omitCRDs")
+		// kubectl's own field manager would take over, with no conflict, whatever kubectl applied before.
+		s.warn("the CRDs are minimal: apply with kubectl apply --server-side --field-manager=planewright, which will not replace fuller ones, or ask with omitCRDs")
 	}
 }
 

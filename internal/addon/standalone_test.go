@@ -3,6 +3,7 @@ package addon_test
 import (
 	"encoding/pem"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ func someCA() string {
 
 func serverSideApply(t testing.TB, server *testenv.Server, text string) {
 	t.Helper()
-	_, err := server.Kubectl(t, []byte(text), "apply", "--server-side", "-f", "-")
+	_, err := server.Kubectl(t, []byte(text), "apply", "--server-side", "--field-manager=planewright", "-f", "-")
 	require.NoError(t, err)
 }
 
@@ -89,11 +90,22 @@ func TestAnAPIServerAcceptsEachBuiltInAlone(t *testing.T) {
 		assert.JSONEq(t, `{"enable": true, "backup": false, "preCaching": false, "remediationStrategy": {"maxConcurrency": 2, "timeout": 240}}`, output)
 	})
 
-	t.Run("a server-side apply does not replace a fuller CRD", func(t *testing.T) {
-		_, err := server.Kubectl(t, []byte(addontest.CRD(policies, "Policy", 0, "v1")), "apply", "--server-side", "--force-conflicts", "--field-manager=upstream", "-f", "-")
-		require.NoError(t, err)
-		_, err = server.Kubectl(t, []byte(yamlOf(t, alone(t, nil, propagator, api.AddonRequest{Certificates: api.OpenShiftServiceCA}).Objects)), "apply", "--server-side", "-f", "-")
-		require.ErrorContains(t, err, ".spec.versions")
+	t.Run("the advised command replaces no fuller CRD, however that was installed", func(t *testing.T) {
+		standalone := alone(t, nil, propagator, api.AddonRequest{Certificates: api.OpenShiftServiceCA})
+		advised := strings.Fields(regexp.MustCompile(`kubectl (apply[^,]*)`).FindStringSubmatch(strings.Join(standalone.Warnings, ","))[1])
+		kubectl := func(stdin string, args ...string) string {
+			output, err := server.Kubectl(t, []byte(stdin), args...)
+			require.NoError(t, err)
+			return output
+		}
+		text := yamlOf(t, standalone.Objects)
+		for _, install := range []string{"apply", "apply --server-side", "create"} {
+			kubectl("", "delete", "crd", policies)
+			kubectl(addontest.CRD(policies, "Policy", 0, "v1"), strings.Fields(install+" -f -")...)
+			_, err := server.Kubectl(t, []byte(text), append(advised, "-f", "-")...)
+			assert.ErrorContains(t, err, ".spec.versions", install)
+			assert.Contains(t, kubectl("", "get", "crd", policies, "--output=jsonpath={.spec.versions}"), "note", install)
+		}
 	})
 
 	t.Run("no apply drops the other versions of a CRD that converts", func(t *testing.T) {
