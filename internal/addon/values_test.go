@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -75,6 +76,22 @@ func TestCase18AValueAddsNoFieldToJSONOnOneLine(t *testing.T) {
 		assert.Contains(t, refused(t, c, use("widget", "V", `a","more":"b`))["addons[0].values.V"], "inside a file", line)
 		assert.Equal(t, strings.Replace(line, "${V}", "fd00::/8", 1),
 			find[*corev1.ConfigMap](t, guestObjects(t, c, use("widget", "V", "fd00::/8")), "ConfigMap widget/a").Data["a"])
+	}
+}
+
+func TestCase18AValueAddsNothingToAnEmbeddedFile(t *testing.T) {
+	catalog := func(file string) *addon.Catalog {
+		return load(t, files{"widget/a.yaml": configMap("a", "a: "+strconv.Quote(file))})
+	}
+	for file, value := range map[string]string{
+		"name: ${V}": "a\nadmin: true", "name=${V}": "a\nadmin=true", "a: ${V}\n": " {b}", "a:\n  ${V}\n": "admin:\ttrue",
+		"a: [${V}]\n": "b,c", "a: {b: 'c', d: ${V}}\n": "e,admin",
+	} {
+		assert.Contains(t, refused(t, catalog(file), use("widget", "V", value))["addons[0].values.V"], "inside a file", file)
+	}
+	for file, value := range map[string]string{"a: ['${V}']\n": "b,c", "a: [b]\nc: ${V}\n": "d,e", "https://me:${V}@db.example": `a"b`} {
+		set := guestObjects(t, catalog(file), use("widget", "V", value))
+		assert.Equal(t, strings.Replace(file, "${V}", value, 1), find[*corev1.ConfigMap](t, set, "ConfigMap widget/a").Data["a"])
 	}
 }
 

@@ -45,9 +45,11 @@ func (h *hole) forKubelet() bool {
 		(h.endsIn("command", "") || h.endsIn("args", "") || h.endsIn("env", "", "value"))
 }
 
-func (h *hole) inSecretData() bool {
-	return h.kind == "Secret" && len(h.path) == 2 && (h.path[0] == "data" || h.path[0] == "stringData")
+func (h *hole) inData() bool {
+	return len(h.path) == 2 && (h.path[0] == "data" || h.path[0] == "stringData")
 }
+
+func (h *hole) inSecretData() bool { return h.kind == "Secret" && h.inData() }
 
 func (h *hole) namesObject() bool {
 	return len(h.path) == 2 && (h.endsIn("metadata", "name") || h.endsIn("metadata", "namespace"))
@@ -160,11 +162,14 @@ func checkQuantity(text string) error {
 	return errors.New("must be a quantity, such as 500m, 2 or 8Gi")
 }
 
-// checkEmbedded refuses what could end a string or start a field in a file whose syntax is not known here.
-func checkEmbedded(text string) error {
-	if strings.ContainsAny(text, "\n\r\u0085\u2028\u2029\"'\\") || strings.Contains(text, ": ") || strings.Contains(text, " #") ||
-		strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		return errors.New(`is put inside a file, so it cannot hold a line break, a quote, a backslash, ": " or " #", or start with a bracket`)
+// checkEmbedded refuses, in the i-th slot, what could end a string or start a field in a file whose syntax is not known here.
+func (h *hole) checkEmbedded(i int, text string) error {
+	if strings.ContainsAny(text, "\t\n\r\u0085\u2028\u2029\"'\\") || strings.Contains(text, ": ") || strings.Contains(text, " #") ||
+		strings.IndexAny(strings.TrimSpace(text), "{[") == 0 {
+		return errors.New(`is put inside a file, so it cannot hold a line break, a tab, a quote, a backslash, ": " or " #", or start with a bracket`)
+	}
+	if strings.ContainsAny(text, ",[]{}") && h.inBrackets(i) {
+		return errors.New("is put inside a file, unquoted between brackets, so it cannot hold a comma or a bracket")
 	}
 	return nil
 }

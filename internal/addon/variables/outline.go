@@ -79,7 +79,8 @@ func (o *outline) dig(value any, path []string, unquoted map[string]bool) any {
 		}
 	case string:
 		if text := splitSlots(value); len(text.slots) > 0 {
-			h := &hole{slotted: text, path: path, goType: typeAt(o.apiVersion, o.kind, path), unquoted: unquoted[value], inFile: text.isFile(), kind: o.kind}
+			h := &hole{slotted: text, path: path, goType: typeAt(o.apiVersion, o.kind, path), unquoted: unquoted[value], kind: o.kind}
+			h.inFile = text.isFile(h.inData())
 			o.holes = append(o.holes, h)
 			return h
 		}

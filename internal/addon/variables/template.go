@@ -140,9 +140,9 @@ func (f *filler) isKey(h *hole, key string) bool {
 }
 
 func (f *filler) scalar(h *hole) any {
-	if h.inFile {
-		for _, number := range h.slots {
-			if err := checkEmbedded(f.slots[number].text); err != nil {
+	if h.inFile && !f.isMadeUp(h) {
+		for i, number := range h.slots {
+			if err := h.checkEmbedded(i, f.slots[number].text); err != nil {
 				f.problems.Refuse(f.slots[number].variable, "%v (at %s)", err, h.place())
 			}
 		}

@@ -43,10 +43,35 @@ func (s slotted) isWhole() bool {
 // flowSyntax finds JSON anywhere, as after a flag's name, and YAML's brackets at the start.
 var flowSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[{[]\s*"|^\s*[{[]`) })
 
-// isFile reports whether the add-on's own text looks like a file with a syntax of its own.
-func (s slotted) isFile() bool {
+// setting starts a file of one line in YAML, TOML or INI.
+var setting = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w.-]+(: | ?=)`) })
+
+// isFile reports whether the add-on's own text looks like a file with a syntax
+// of its own. isData says that it is a key of a ConfigMap or Secret.
+func (s slotted) isFile(isData bool) bool {
 	own := strings.Join(s.literals, "")
-	return flowSyntax().MatchString(own) || strings.Contains(own, "\n") && strings.TrimSpace(own) != ""
+	return flowSyntax().MatchString(own) || strings.Contains(own, "\n") && strings.TrimSpace(own) != "" || isData && setting().MatchString(own)
+}
+
+// inBrackets reports whether the i-th slot stands unquoted after a bracket that its line has not closed.
+func (s slotted) inBrackets(i int) bool {
+	before := strings.Join(s.literals[:i+1], "")
+	var quote rune
+	depth := 0
+	for _, c := range before[strings.LastIndexByte(before, '\n')+1:] {
+		switch {
+		case c == quote:
+			quote = 0
+		case quote != 0:
+		case c == '"', c == '\'':
+			quote = c
+		case c == '[', c == '{':
+			depth++
+		case c == ']', c == '}':
+			depth--
+		}
+	}
+	return quote == 0 && depth > 0
 }
 
 // join fills the slots. For the kubelet, it keeps $(NAME) in a value from being expanded.
