@@ -13,6 +13,7 @@ import (
 
 	yamlnode "go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	kubejson "sigs.k8s.io/json"
@@ -79,6 +80,8 @@ func Decode(document map[string]any) (manifest.Object, error) {
 		return nil, fmt.Errorf("%s lacks metadata.name, or it is not a string", ref.Kind)
 	case isRemoved(untyped.GroupVersionKind()):
 		return nil, fmt.Errorf("%s is %s, which Kubernetes no longer serves", ref, ref.APIVersion)
+	case isMistaken(untyped.GroupVersionKind()):
+		return nil, fmt.Errorf("%s: Kubernetes has no such kind in %s", ref, ref.APIVersion)
 	}
 	delete(document, "status")
 	for _, field := range []string{"creationTimestamp", "resourceVersion", "uid", "generation", "managedFields"} {
@@ -91,15 +94,14 @@ func Decode(document map[string]any) (manifest.Object, error) {
 		goType = nil
 	}
 	if goType == nil {
+		// Unstructured reads mistyped metadata as absent, so one number among annotations would lose them all.
+		if err := convert(document["metadata"], new(metav1.ObjectMeta)); err != nil {
+			return nil, fmt.Errorf("%s: metadata: %w", ref, err)
+		}
 		return untyped, nil
 	}
-	data, err := json.Marshal(document)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", ref, err)
-	}
 	object := reflect.New(goType).Interface().(manifest.Object)
-	unknown, err := kubejson.UnmarshalStrict(data, object)
-	if err := errors.Join(append(unknown, err)...); err != nil {
+	if err := convert(document, object); err != nil {
 		return nil, fmt.Errorf("%s: %w", ref, err)
 	}
 	size := 0
@@ -119,6 +121,16 @@ func Decode(document map[string]any) (manifest.Object, error) {
 		return nil, fmt.Errorf("%s has %d bytes of data, more than the 1 MiB that Kubernetes allows", ref, size)
 	}
 	return object, nil
+}
+
+// convert refuses unknown fields.
+func convert(fields, into any) error {
+	data, err := json.Marshal(fields)
+	if err != nil {
+		return err
+	}
+	unknown, err := kubejson.UnmarshalStrict(data, into)
+	return errors.Join(append(unknown, err)...)
 }
 
 func dataSize[Text string | []byte](data map[string]Text) (size int) {

@@ -57,6 +57,20 @@ func isRemoved(kind schema.GroupVersionKind) bool {
 	}
 }
 
+// isMistaken knows a kind that is in another of Kubernetes' groups, or in none
+// of those whose kinds all have a type here.
+func isMistaken(kind schema.GroupVersionKind) bool {
+	if !IsBuiltIn(kind.Group) || GoType(kind.ToAPIVersionAndKind()) != nil {
+		return false
+	}
+	for known := range goTypes() {
+		if strings.EqualFold(known.Kind, kind.Kind) {
+			return true
+		}
+	}
+	return kind.Kind != "ControllerRevision" && slices.Contains([]string{appsv1.GroupName, batchv1.GroupName, rbacv1.GroupName}, kind.Group)
+}
+
 // IsBuiltIn reports whether every cluster serves an API group.
 func IsBuiltIn(group string) bool {
 	switch strings.TrimSuffix(group, ".k8s.io") {
