@@ -120,6 +120,19 @@ func TestWhatOLMRefusesIsRefused(t *testing.T) {
 	}
 }
 
+func TestNothingBesideABundleIsSilentlyLeftOut(t *testing.T) {
+	bundle := widgetCSV + addontest.CRD(widgets, "Widget", 0, "v1")
+	load(t, files{"widget/1.2.0/manifests/all.yaml": bundle, "widget/ci.yaml": "updateGraph: semver-mode"})
+	for reason, catalog := range map[string]files{
+		"keep one version":               {"widget/1.2.0/manifests/all.yaml": bundle, "widget/1.3.0/manifests/all.yaml": bundle},
+		"outside the bundle's manifests": {"widget/manifests/all.yaml": bundle, "widget/mine.yaml": configMap("a", "a: b")},
+	} {
+		c, err := addon.Load(addontest.Directory(t, catalog))
+		require.NoError(t, err)
+		assert.Contains(t, info(t, c, "widget").Problem, reason)
+	}
+}
+
 func TestABundlesDependenciesAreFoundInTheCatalog(t *testing.T) {
 	c := load(t, files{
 		"widget/manifests/all.yaml": widgetCSV + addontest.CRD(widgets, "Widget", 0, "v1"),

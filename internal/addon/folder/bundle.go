@@ -46,6 +46,10 @@ func (f *Folder) readOLM(source document, others []document) error {
 			err = f.readMetadata(d)
 		case strings.HasPrefix(directory, manifests+string(filepath.Separator)):
 			err = d.fail(errors.New("OLM allows no folder inside manifests"))
+		case isCSV(d) && filepath.Base(directory) == "manifests":
+			err = d.fail(fmt.Errorf("is a second bundle beside %s: keep one version in the folder", manifests))
+		case directory == f.Path && isObject(d):
+			err = d.fail(errors.New("lies outside the bundle's manifests: put it into an add-on of its own that depends on this one"))
 		}
 		if err != nil {
 			return err
@@ -64,6 +68,12 @@ func (f *Folder) readOLM(source document, others []document) error {
 	}
 	f.Fixed, f.Requires = objects, append(f.Requires, requires...)
 	return nil
+}
+
+// isObject is false for the settings of other tools that lie beside a bundle.
+func isObject(d document) bool {
+	fields, _ := kinds.ParseYAML([]byte(d.text))
+	return fields["apiVersion"] != nil && fields["metadata"] != nil
 }
 
 func (f *Folder) appendBundled(bundled []manifest.Object, d document) ([]manifest.Object, error) {
