@@ -69,6 +69,7 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"no-group":   {files{"a.yaml": "{apiVersion: v1, kind: Deployment, metadata: {name: a}}"}, "a.yaml", "no such kind in v1"},
 		"annotated":  {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, annotations: {port: 80}}}"}, "a.yaml", "annotations"},
 		"numbered":   {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, namespace: 123}}"}, "a.yaml", "namespace of type string"},
+		"uninstall":  {files{"a.yaml": configMap("a, annotations: {helm.sh/hook: 'pre-upgrade, pre-delete'}", "a: b")}, "a.yaml", "Helm's pre-delete hook"},
 		"setting":    {files{"a.yaml": sound, "addon.yaml": "namspace: a"}, "addon.yaml", `did you mean "namespace"`},
 		"newer":      {files{"a.yaml": sound, "addon.yaml": "{format: 2, novelty: x}"}, "addon.yaml", "has format 2"},
 		"default":    {files{"a.yaml": sound, "addon.yaml": "defaults: {A: b}"}, "addon.yaml", "defaults.A"},
@@ -302,6 +303,11 @@ func TestCase21AnotherOperatorsResourceIsMarkedToBeKept(t *testing.T) {
 {apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: db}}`}), use("orders"))
 	assert.Equal(t, map[string]string{manifest.Keep: "true"}, lookup(set, "Cluster orders/db").GetAnnotations())
 	assert.Empty(t, lookup(set, "PodMonitor orders/db").GetAnnotations())
+}
+
+func TestCase21WhatAChartKeepsIsMarkedToBeKept(t *testing.T) {
+	c := load(t, files{"widget/a.yaml": "{apiVersion: v1, kind: Secret, metadata: {name: key, annotations: {helm.sh/resource-policy: keep}}}"})
+	assert.Equal(t, "true", lookup(guestObjects(t, c, use("widget")), "Secret widget/key").GetAnnotations()[manifest.Keep])
 }
 
 func TestAnAggregatedRoleLeavesItsRulesToTheController(t *testing.T) {

@@ -115,7 +115,7 @@ func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Objec
 	for i, object := range fitted {
 		fitted[i] = offMasters(object)
 		// Deleting a custom resource can delete its data, and hangs once its operator has gone.
-		if kind := kinds.Of(object); p.ownKinds[kind] || mayOwnData(kind.Group) {
+		if kind := kinds.Of(object); p.ownKinds[kind] || mayOwnData(kind.Group) || object.GetAnnotations()["helm.sh/resource-policy"] == "keep" {
 			fitted[i] = kinds.Copy(object)
 			annotate(fitted[i], manifest.Keep, "true")
 		}

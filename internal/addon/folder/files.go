@@ -129,6 +129,12 @@ func (d document) decode(fields map[string]any) ([]manifest.Object, error) {
 	if err != nil {
 		return nil, d.fail(err)
 	}
+	// A hook for deletion would run at once, and may remove the add-on's custom resources.
+	for event := range strings.SplitSeq(object.GetAnnotations()["helm.sh/hook"], ",") {
+		if event = strings.TrimSpace(event); strings.HasSuffix(event, "-delete") {
+			return nil, d.fail(fmt.Errorf("%s is Helm's %s hook, and would run on installation: use `helm template --no-hooks`", manifest.RefOf(object), event))
+		}
+	}
 	data, err := manifest.JSON(object)
 	if err != nil {
 		return nil, d.fail(err)
