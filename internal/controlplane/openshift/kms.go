@@ -50,12 +50,17 @@ func kmsVariables(p *plane) []corev1.EnvVar {
 		variable("HEALTHZ_PORT", ":"+number(api.KMSHealthPort)),
 		variable("SHUTDOWN_DELAY_IN_SECONDS", number(drainSeconds+20)),
 	}
-	apiKey := corev1.EnvVar{Name: "API_KEY"}
-	if !p.KMS.APIKey.IsZero() {
-		ref := p.addSecret("kms-api-key", "api-key", p.KMS.APIKey)
-		apiKey.ValueFrom = &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{
-			LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key,
-		}}
+	return append(env, kmsAPIKey(p)...)
+}
+
+// kmsAPIKey goes by way of a second variable. The toolkit's API_KEY has a value,
+// which a server-side apply can replace but not exchange for a valueFrom.
+func kmsAPIKey(p *plane) []corev1.EnvVar {
+	const name, source = "API_KEY", "API_KEY_FROM_SECRET"
+	if p.KMS.APIKey.IsZero() {
+		return []corev1.EnvVar{{Name: name}}
 	}
-	return append(env, apiKey)
+	ref := p.addSecret("kms-api-key", "api-key", p.KMS.APIKey)
+	key := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key}
+	return []corev1.EnvVar{{Name: source, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}}, {Name: name, Value: "$(" + source + ")"}}
 }

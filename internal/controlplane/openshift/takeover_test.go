@@ -3,7 +3,7 @@
 package openshift_test
 
 import (
-	"bytes"
+	"context"
 	"os"
 	"strings"
 	"testing"
@@ -39,22 +39,30 @@ type takeover struct {
 	file []byte
 }
 
-func installWithToolkit(t *testing.T, server *testenv.Server, name, id string) takeover {
+// installWithToolkit makes the edits, pairs of old and new text, in both the toolkit's input and its output.
+func installWithToolkit(t *testing.T, server *testenv.Server, name, id string, edits ...string) takeover {
 	pinned, err := release.Parse(reference(t, "release-4.17.3", "image-references"))
 	require.NoError(t, err)
 	block, err := yaml.Marshal(map[string]*api.Release{"release": pinned})
 	require.NoError(t, err)
 	// No namespace is ever finalized here, so each run takes an id of its own.
-	renamed := func(file string) []byte {
-		return bytes.ReplaceAll(reference(t, name, file), []byte("c7a8rnl20rees1f3dmdg"), []byte(id))
-	}
-	s := takeover{Server: server, file: append(block, renamed("cluster.yaml")...)}
+	// The API server rejects the toolkit's spelling of workingDir.
+	editor := strings.NewReplacer(append(edits, "c7a8rnl20rees1f3dmdg", id, "workDir:", "workingDir:")...)
+	edited := func(file string) []byte { return []byte(editor.Replace(string(reference(t, name, file)))) }
+	s := takeover{Server: server, file: append(block, edited("cluster.yaml")...)}
 	s.Cluster, err = new(render.Renderer).Read(t.Context(), render.Request{Body: s.file, FromROKS: true})
 	require.NoError(t, err)
 
 	s.kubectl(t, nil, "create", "namespace", s.Cluster.Namespace)
-	// The API server rejects the toolkit's own spelling.
-	s.kubectl(t, bytes.ReplaceAll(renamed("management.yaml"), []byte("workDir:"), []byte("workingDir:")), "apply", "-f", "-")
+	s.kubectl(t, edited("management.yaml"), "apply", "-f", "-")
+	t.Cleanup(func() { // frees the addresses for the next run
+		services := s.Client.CoreV1().Services(s.Cluster.Namespace)
+		all, err := services.List(context.Background(), metav1.ListOptions{})
+		require.NoError(t, err)
+		for _, one := range all.Items {
+			assert.NoError(t, services.Delete(context.Background(), one.Name, metav1.DeleteOptions{}))
+		}
+	})
 	return s
 }
 
@@ -82,22 +90,57 @@ var waysToApply = map[string]func(*testing.T, takeover){
 	},
 }
 
-func TestConformanceOfApplyingOverTheToolkit(t *testing.T) {
+// startManagement has what the references expect of a management cluster.
+func startManagement(t *testing.T) *testenv.Server {
 	server := testenv.Start(t, "service-cluster-ip-range", "172.19.0.0/16")
 	_, err := server.Client.SchedulingV1().PriorityClasses().Create(t.Context(),
 		&schedulingv1.PriorityClass{ObjectMeta: manifest.Meta("", "cruiser-mcp-xs")}, metav1.CreateOptions{})
 	require.NoError(t, err)
+	return server
+}
+
+func TestConformanceOfApplyingOverTheToolkit(t *testing.T) {
+	server := startManagement(t)
 	for _, name := range []string{"minimal", "standard", "konnectivity"} {
 		for way, apply := range waysToApply {
 			t.Run(name+"/"+way, func(t *testing.T) {
 				s := installWithToolkit(t, server, name, name+"-"+way)
-				defer s.kubectl(t, nil, "delete", "services", "--all", "--wait=false") // frees the addresses for the next run
 				before := s.kept(t)
 				apply(t, s)
 				assert.Subset(t, s.kept(t), before)
 				s.requireNothingLeftInPods(t)
 			})
 		}
+	}
+}
+
+// The references hold no secret values: they misspell kpAPIKey, and their provider names a file.
+const apiKey, clientSecret = "plain-api-key", "plain-client-secret"
+
+var plainSecrets = []string{
+	"kmsAPIKey: abcdefghijklmnopqrstuvwxyz", "kpAPIKey: " + apiKey,
+	"name: API_KEY\n          value: null", "name: API_KEY\n          value: " + apiKey,
+	`file: "/etc/oauth-openshift-secrets/clientSecret"`, "file: ''",
+	"  value: ''", "  value: " + clientSecret,
+}
+
+func TestConformanceOfMovingTheToolkitsPlainSecretsIntoSecrets(t *testing.T) {
+	server := startManagement(t)
+	for way, apply := range waysToApply {
+		t.Run(way, func(t *testing.T) {
+			s := installWithToolkit(t, server, "standard", way, plainSecrets...)
+			before := s.kubectl(t, nil, "get", "deployments,configmaps", "-o", "yaml")
+			apply(t, s)
+			after := s.kubectl(t, nil, "get", "deployments,configmaps", "-o", "yaml")
+			for _, secret := range []string{apiKey, clientSecret} {
+				assert.True(t, strings.Contains(before, secret), "the toolkit's objects lack %s", secret)
+				assert.False(t, strings.Contains(after, secret), "%s is still outside a Secret", secret)
+			}
+			s.requireNothingLeftInPods(t)
+			// The kubelet expands only variables that come earlier.
+			assert.Regexp(t, `\bAPI_KEY_FROM_SECRET\b.* API_KEY\b`, s.kubectl(t, nil, "get", "deployment/kube-apiserver",
+				"-o", `jsonpath={.spec.template.spec.containers[?(@.name=="kms")].env[*].name}`))
+		})
 	}
 }
 

@@ -101,10 +101,14 @@ func (s *site) environment(pod *pod, spec corev1.Container) map[string]string {
 	for _, variable := range spec.Env {
 		switch from := variable.ValueFrom; {
 		case from == nil:
-			env[variable.Name] = variable.Value
+			env[variable.Name] = expand(variable.Value, env)
 		case from.ConfigMapKeyRef != nil:
 			if value, exists := s.dataOf(pod.inGuest)["ConfigMap "+from.ConfigMapKeyRef.Name][from.ConfigMapKeyRef.Key]; exists {
 				env[variable.Name] = value
+			}
+		case from.SecretKeyRef != nil:
+			if _, exists := s.dataOf(pod.inGuest)["Secret "+from.SecretKeyRef.Name][from.SecretKeyRef.Key]; exists {
+				env[variable.Name] = "secret"
 			}
 		case from.FieldRef != nil:
 			env[variable.Name] = pod.workload + "-0"
@@ -118,17 +122,22 @@ var (
 	pathInScript      = regexp.MustCompile(`[ =](/[\w/.-]+)`)
 )
 
+// expand leaves a reference to an undefined variable as it is, like the kubelet.
+func expand(text string, env map[string]string) string {
+	return variableReference.ReplaceAllStringFunc(text, func(reference string) string {
+		if value, defined := env[strings.Trim(reference, "$()")]; defined {
+			return value
+		}
+		return reference
+	})
+}
+
 func (c *container) readCommand(spec corev1.Container, env map[string]string) {
 	for name, value := range env {
 		c.set(name, value)
 	}
 	for _, arg := range spec.Args {
-		arg = variableReference.ReplaceAllStringFunc(arg, func(reference string) string {
-			if value, defined := env[strings.Trim(reference, "$()")]; defined {
-				return value
-			}
-			return reference
-		})
+		arg = expand(arg, env)
 		if name, value, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "--") {
 			c.set(name[2:], value)
 			continue

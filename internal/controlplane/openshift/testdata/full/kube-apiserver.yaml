@@ -668,11 +668,13 @@ spec:
           value: ":8081"
         - name: SHUTDOWN_DELAY_IN_SECONDS
           value: "90"
-        - name: API_KEY
+        - name: API_KEY_FROM_SECRET
           valueFrom:
             secretKeyRef:
               name: key-protect
               key: api-key
+        - name: API_KEY
+          value: "$(API_KEY_FROM_SECRET)"
         resources:
           requests:
             cpu: "10m"
