@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/apimachinery/pkg/util/version"
 )
 
 // The supported minor versions of OpenShift 4.
@@ -26,22 +25,11 @@ const (
 	PortierisPort = 8000
 )
 
-// CheckOpenShiftVersion refuses a release outside the supported range.
-func (f *Faults) CheckOpenShiftVersion(path *field.Path, release string) {
-	parsed, err := version.ParseSemantic(release)
-	switch {
-	case err != nil || release != parsed.String():
-		f.Add(path, "must name an OpenShift version in full, such as 4.17.3")
-	case parsed.Major() != 4 || parsed.Minor() < OldestOpenShiftMinor || parsed.Minor() > NewestOpenShiftMinor:
-		f.Add(path, "OpenShift %s is not supported; the range is 4.%d.0 to 4.%d.z", parsed, OldestOpenShiftMinor, NewestOpenShiftMinor)
-	}
-}
-
 func (c *Cluster) validateOpenShift(faults *Faults, path *field.Path) {
 	o := c.OpenShift
 	faults.checkImage(path.Child("releaseImage"), o.ReleaseImage)
 	if o.Release != nil {
-		faults.CheckOpenShiftVersion(path.Child("release", "version"), o.Release.Version)
+		o.Release.validate(faults, path.Child("release"), o.ReleaseImage)
 	}
 	if o.AdoptToolkit {
 		c.validateAdoption(faults, path.Child("adoptToolkit"))

@@ -85,6 +85,7 @@ openshift:
   # These digests are made up, so that the file renders offline. Before you apply
   # it, replace the block with what `planewright release IMAGE` prints.
   release:
+    image: quay.io/openshift-release-dev/ocp-release:4.17.3-x86_64
     version: 4.17.3
     kubernetesVersion: 1.30.5
     images:

@@ -1921,6 +1921,9 @@ components:
       additionalProperties: false
       description: "Release is what an OpenShift release image says about itself."
       properties:
+        image:
+          description: "The release image that this was read from. A releaseImage with another tag or digest is refused."
+          type: string
         images:
           additionalProperties:
             type: string

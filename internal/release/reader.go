@@ -118,7 +118,7 @@ func (r *Reader) Read(ctx context.Context, image string) (*api.Release, error) {
 		}
 	}
 	own := *release
-	own.Images = maps.Clone(release.Images)
+	own.Image, own.Images = image, maps.Clone(release.Images)
 	return &own, nil
 }
 

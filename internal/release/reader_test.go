@@ -23,9 +23,10 @@ import (
 
 func TestReadDownloadsOnlyTheLastLayer(t *testing.T) {
 	registry := newHost(t)
-	release, err := readerFor(t, registry).Read(t.Context(), registry.push(t, "ocp/release:4", releaseOf(t, "4.17.3")))
+	image := registry.push(t, "ocp/release:4", releaseOf(t, "4.17.3"))
+	release, err := readerFor(t, registry).Read(t.Context(), image)
 	require.NoError(t, err)
-	assert.Equal(t, &api.Release{Version: "4.17.3", KubernetesVersion: "1.30.5", Images: map[string]string{
+	assert.Equal(t, &api.Release{Image: image, Version: "4.17.3", KubernetesVersion: "1.30.5", Images: map[string]string{
 		"cli": "registry.example/cli:1", "hyperkube": "registry.example/hyperkube:1",
 	}}, release)
 	assert.EqualValues(t, 1, registry.blobs.Load())

@@ -1,6 +1,7 @@
 package openshift_test
 
 import (
+	"strings"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -21,6 +22,8 @@ func TestRefusals(t *testing.T) {
 	for _, bad := range []struct{ patch, field, detail string }{
 		{"openshift: {release: {version: 4.10.3}}", "openshift.release.version", "the range is 4.17.0 to 4.17.z"},
 		{"openshift: {release: {version: '4.17'}}", "openshift.release.version", "in full"},
+		{"openshift: {releaseImage: 'quay.io/openshift-release-dev/ocp-release:4.18.9-x86_64'}", "openshift.release", "another tag or digest"},
+		{"openshift: {releaseImage: 'mirror.example:5000/release@sha256:" + strings.Repeat("7", 64) + "'}", "openshift.release", "another tag or digest"},
 		{"openshift: {release: {images: {hyperkube: null}}}", "openshift.release.images.hyperkube", "no image"},
 		{"openshift: {release: {images: {cli: 'a b'}}}", "openshift.release.images.cli", "image name"},
 		{"openshift: {release: {images: {cli: 'quay.io/openshift-release-dev/ocp-v4.0-art-dev@sha256:0'}}}", "openshift.release.images.cli", "image name"},
@@ -65,4 +68,10 @@ func TestRefusals(t *testing.T) {
 			assert.NotContains(t, faults.Error(), "s3cr3t")
 		}
 	}
+}
+
+func TestAPinnedReleaseServesACopyOfItsImage(t *testing.T) {
+	spec := exampleSpec(t, "openshift")
+	spec.OpenShift.ReleaseImage = "mirror.example:5000/release:4.17.3-x86_64"
+	assert.Equal(t, spec.OpenShift.ReleaseImage, mainContainer(t, rendered(t, spec), "cluster-version-operator").Image)
 }
