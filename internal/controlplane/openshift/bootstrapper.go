@@ -27,7 +27,7 @@ oc create configmap openshift-global-ca --namespace openshift-controller-manager
   --from-file ca-bundle.crt=/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem > /work/openshift-global-ca.yaml
 until oc apply --server-side --force-conflicts -f /work; do sleep 5; done
 touch /tmp/applied
-` + idle
+`
 
 // manifestsBootstrapper brings to the guest what only the release's images
 // hold. As a Deployment it runs again for each new release.
@@ -36,7 +36,7 @@ func manifestsBootstrapper(p *plane) {
 	extract := script("release-manifests", p.ReleaseImage, extractManifests, variable("RELEASE_IMAGE", p.ReleaseImage))
 	extract.VolumeMounts = []corev1.VolumeMount{{Name: "work", MountPath: "/work"}}
 
-	apply := script("bootstrapper", p.image("cli"), applyManifests, variable("KUBECONFIG", credentials+"/"+kubeconfigFile))
+	apply := script("bootstrapper", p.image("cli"), lasting(applyManifests), variable("KUBECONFIG", credentials+"/"+kubeconfigFile))
 	apply.StartupProbe = &corev1.Probe{
 		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", "/tmp/applied"}}},
 		PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 120,

@@ -38,10 +38,11 @@ func script(name, image, text string, env ...corev1.EnvVar) controlplane.Contain
 	return c
 }
 
-// idle ends a script whose container must go on running, and stops it at once when asked.
-const idle = `trap exit TERM
-sleep infinity & wait
-`
+// lasting makes a script go on running after its work. A container's first
+// process ignores SIGTERM unless it has a handler, so that comes before the work.
+func lasting(work string) string {
+	return "trap exit TERM\n" + work + "sleep infinity & wait\n"
+}
 
 func variable(name, value string) corev1.EnvVar {
 	return corev1.EnvVar{Name: name, Value: controlplane.Literal(value)}

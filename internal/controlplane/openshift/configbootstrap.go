@@ -16,7 +16,7 @@ cp /tmp/output/manifests/* /tmp/manifests/* /work
 
 const applyConfigAPIs = `until oc apply -f /work; do sleep 1; done
 until oc replace --subresource=status -f /work/99_feature-gate.yaml; do sleep 1; done
-` + idle
+`
 
 // clusterProfile selects the release's manifests for a control plane outside its cluster.
 var clusterProfile = corev1.EnvVar{Name: "CLUSTER_PROFILE", Value: "ibm-cloud-managed"}
@@ -29,7 +29,7 @@ func (s *apiServerPod) addConfigBootstrap(p *plane) {
 	render.WorkingDir = "/tmp"
 	render.VolumeMounts = []corev1.VolumeMount{{Name: work, MountPath: "/work"}, readOnly(features, "/features")}
 
-	apply := script("initialize-manifests", p.image("cli"), applyConfigAPIs, variable("KUBECONFIG", credentials+"/"+kubeconfigFile))
+	apply := script("initialize-manifests", p.image("cli"), lasting(applyConfigAPIs), variable("KUBECONFIG", credentials+"/"+kubeconfigFile))
 	apply.WorkingDir = "/work"
 	apply.VolumeMounts = []corev1.VolumeMount{readOnly(work, "/work"), readOnly(loopbackVolume, credentials)}
 

@@ -612,9 +612,9 @@ spec:
         args:
         - "-c"
         - |
+          trap exit TERM
           until oc apply -f /work; do sleep 1; done
           until oc replace --subresource=status -f /work/99_feature-gate.yaml; do sleep 1; done
-          trap exit TERM
           sleep infinity & wait
         workingDir: /work
         env:

@@ -75,12 +75,12 @@ spec:
         args:
         - "-c"
         - |
+          trap exit TERM
           set -eu
           oc create configmap openshift-global-ca --namespace openshift-controller-manager --dry-run=client --output yaml \
             --from-file ca-bundle.crt=/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem > /work/openshift-global-ca.yaml
           until oc apply --server-side --force-conflicts -f /work; do sleep 5; done
           touch /tmp/applied
-          trap exit TERM
           sleep infinity & wait
         env:
         - name: KUBECONFIG
