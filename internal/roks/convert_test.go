@@ -186,6 +186,9 @@ func faultsOf(t *testing.T, err error) map[string]string {
 }
 
 func TestFaultsNameTheToolkitsKeys(t *testing.T) {
+	google := func(secret string) string {
+		return `identityProviders: "- {name: a, provider: {kind: GoogleIdentityProvider, clientID: a, clientSecret: ` + secret + `}}"`
+	}
 	for _, c := range []struct{ edit, key, detail string }{
 		{`clusterID: null`, "clusterID", "is required"},
 		{`serviceCIDR: null`, "serviceCIDR", "is required"},
@@ -212,6 +215,9 @@ func TestFaultsNameTheToolkitsKeys(t *testing.T) {
 		{`identityProviders: "- [a"`, "identityProviders", "YAML list"},
 		{`identityProviders: "- {name: a, provider: {kind: Nope}}"`, "identityProviders[0].provider.kind", "not supported"},
 		{`identityProviders: "- {name: a, provider: {kind: GoogleIdentityProvider, clientID: a}}"`, "identityProviders[0].provider.clientSecret", "is required"},
+		{google("{env: SECRET}"), "identityProviders[0].provider.clientSecret", "{file: PATH}"},
+		{google("{value: a, file: /a}"), "identityProviders[0].provider.clientSecret", "{file: PATH}"},
+		{google("12345"), "identityProviders[0].provider.clientSecret", "in quotes"},
 	} {
 		t.Run(c.edit, func(t *testing.T) {
 			_, err := read(t, "", edited(t, c.edit))

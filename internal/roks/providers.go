@@ -45,8 +45,8 @@ func (c *Conversion) identityProvider(i int, given provider) api.IdentityProvide
 	_ = json.Unmarshal(given.Settings["kind"], &converted.Kind) // Validate reports a kind that is missing or no text
 	delete(given.Settings, "kind")
 	delete(given.Settings, "apiVersion")
-	converted.ClientSecret = takeSecret(given.Settings, "clientSecret")
-	converted.BindPassword = takeSecret(given.Settings, "bindPassword")
+	converted.ClientSecret = c.takeSecret(given.Settings, key, "clientSecret")
+	converted.BindPassword = c.takeSecret(given.Settings, key, "bindPassword")
 	if len(given.Settings) > 0 {
 		converted.Config, _ = json.Marshal(given.Settings) // its members are JSON already
 	}
@@ -61,14 +61,19 @@ func (c *Conversion) identityProvider(i int, given provider) api.IdentityProvide
 
 // takeSecret removes a secret that is written out, as text or as {value: text},
 // since the settings go into a ConfigMap. One that names a file stays.
-func takeSecret(settings map[string]json.RawMessage, name string) api.SecretValue {
+func (c *Conversion) takeSecret(settings map[string]json.RawMessage, provider, name string) api.SecretValue {
+	given, isGiven := settings[name]
+	if !isGiven {
+		return api.SecretValue{}
+	}
 	var source struct{ Value, Env, File, KeyFile string }
-	if json.Unmarshal(settings[name], &source.Value) != nil && json.Unmarshal(settings[name], &source) != nil {
-		return api.SecretValue{}
+	readable := json.Unmarshal(given, &source.Value) == nil || json.Unmarshal(given, &source) == nil
+	switch {
+	case !readable || source.Env != "" || source.Value != "" && source.File+source.KeyFile != "":
+		c.fault(provider+".provider."+name, "must be text in quotes, {value: TEXT} or {file: PATH}")
+	case source.Value != "":
+		delete(settings, name)
+		return api.SecretValue{Value: source.Value}
 	}
-	if source.Value == "" || source.Env+source.File+source.KeyFile != "" {
-		return api.SecretValue{}
-	}
-	delete(settings, name)
-	return api.SecretValue{Value: source.Value}
+	return api.SecretValue{}
 }
