@@ -133,8 +133,8 @@ func TestConformanceOfMovingTheToolkitsPlainSecretsIntoSecrets(t *testing.T) {
 			apply(t, s)
 			after := s.kubectl(t, nil, "get", "deployments,configmaps", "-o", "yaml")
 			for _, secret := range []string{apiKey, clientSecret} {
-				assert.True(t, strings.Contains(before, secret), "the toolkit's objects lack %s", secret)
-				assert.False(t, strings.Contains(after, secret), "%s is still outside a Secret", secret)
+				assert.Contains(t, before, secret)
+				assert.NotContains(t, after, secret)
 			}
 			s.requireNothingLeftInPods(t)
 			// The kubelet expands only variables that come earlier.
