@@ -70,3 +70,15 @@ func selects(step fieldpath.PathElement, item any) bool {
 		return !value.Equals(key.Value, value.NewValueInterface(members[key.Name]))
 	})
 }
+
+// overlay merges maps, and replaces all else.
+func overlay(object, fields map[string]any) {
+	for name, field := range fields {
+		below, _ := object[name].(map[string]any)
+		if above, isMap := field.(map[string]any); isMap && below != nil {
+			overlay(below, above)
+		} else {
+			object[name] = field
+		}
+	}
+}

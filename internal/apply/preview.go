@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -40,22 +41,35 @@ func (e *Engine) preview(ctx context.Context, c *Change) error {
 		return err
 	}
 	after, err := decode(e.Client.DryRunApply(ctx, c.resource, c.namespace, c.Ref.Name, e.Manager, data))
+	if intruders := e.intruders(c, before.GetManagedFields()); len(intruders) > 0 {
+		switch {
+		case err == nil:
+			after, err = e.previewTakeOver(ctx, c, after, intruders, nil)
+		case apierrors.IsInvalid(err):
+			// An intruder's field can exclude one of ours, as two ports of one name do.
+			// The real apply comes after the take-over, which a dry run cannot store.
+			after, err = e.previewTakeOver(ctx, c, before.DeepCopy(), intruders.Insert(e.Manager), data)
+		}
+	}
 	if err != nil {
 		return err
-	}
-	if names := e.intruders(c, before.GetManagedFields()); len(names) > 0 {
-		if after, err = e.previewTakeOver(ctx, c, after, names); err != nil {
-			return err
-		}
 	}
 	c.Before, c.After = essence(before), essence(after)
 	return nil
 }
 
-// previewTakeOver removes what only the intruders own, and has the API server put the defaults back.
-func (e *Engine) previewTakeOver(ctx context.Context, c *Change, object *unstructured.Unstructured, intruders sets.Set[string]) (*unstructured.Unstructured, error) {
-	if err := removeFields(object, func(m metav1.ManagedFieldsEntry) bool { return intruders.Has(m.Manager) && m.Subresource == "" }); err != nil {
+// previewTakeOver removes what only the leaving managers own, adds the fields
+// of a JSON object if there is one, and has the API server put the defaults back.
+func (e *Engine) previewTakeOver(ctx context.Context, c *Change, object *unstructured.Unstructured, leaving sets.Set[string], added []byte) (*unstructured.Unstructured, error) {
+	if err := removeFields(object, func(m metav1.ManagedFieldsEntry) bool { return leaving.Has(m.Manager) && m.Subresource == "" }); err != nil {
 		return nil, err
+	}
+	if added != nil {
+		fields, err := decode(added, nil)
+		if err != nil {
+			return nil, err
+		}
+		overlay(object.Object, fields.Object)
 	}
 	data, err := json.Marshal(object.Object)
 	if err != nil {

@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -29,6 +30,9 @@ func (f *Fleet) Delete(ctx context.Context, id string, call Call) (*api.Outcome,
 		}
 		if plan, err = f.engine.Plan(ctx, apply.Request{Inventory: s.inventory}); err != nil {
 			return failed(err, "read the live objects")
+		}
+		if err := s.checkCovered(plan); err != nil {
+			return err
 		}
 		s.record.Phase = deleting
 		if err := s.saveRecord(ctx, plan.Inventory()); err != nil {
@@ -65,6 +69,21 @@ func (s *site) checkDeletable(call Call) error {
 		return &Error{Kind: Refused, Detail: "cluster " + s.id + " is protected from deletion", Faults: api.Faults{
 			{Field: "deletionProtection", Detail: "is true; PUT the spec without it first"},
 		}}
+	}
+	return nil
+}
+
+// checkCovered refuses a plan that would report a cluster as deleted while it runs on.
+// A restore from a backup changes every UID, and a take-over that was cut short has recorded only some.
+func (s *site) checkCovered(plan *apply.Plan) error {
+	if !s.exists() {
+		return nil
+	}
+	for _, name := range s.record.Workloads {
+		covers := func(c *apply.Change) bool { return isWorkload(c.Ref) && c.Ref.Name == name }
+		if s.live.workload(name) != nil && !slices.ContainsFunc(plan.Changes, covers) {
+			return errorf(Refused, "the %s of cluster %s is not the one that this service applied, and it deletes only what it has recorded: PUT its spec first", name, s.id)
+		}
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package fleet_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -27,6 +28,10 @@ func failing(code int, selects func(*http.Request) bool) testenv.Meddler {
 			server.ServeHTTP(w, r)
 		}
 	}
+}
+
+func writesDeployment(r *http.Request) bool {
+	return testenv.IsWrite(r) && strings.Contains(r.URL.Path, "/deployments/")
 }
 
 // flaky fails a share of calls: with 429, with 500, or with 500 after the server has carried them out.
@@ -74,7 +79,7 @@ func TestCase09KeysSurviveARestartAndAFailedRead(t *testing.T) {
 func TestAConditionalCallThatWasCutShortCanBeRepeated(t *testing.T) {
 	c := newTenant(t)
 	cutShortThenRepeat := func(call fleet.Call, change func(*api.Cluster)) *api.Outcome {
-		c.tap.Intercept(failing(http.StatusInternalServerError, func(r *http.Request) bool { return testenv.IsWrite(r) && strings.Contains(r.URL.Path, "/deployments/") }))
+		c.tap.Intercept(failing(http.StatusInternalServerError, writesDeployment))
 		_, err := c.Apply(t.Context(), c.render(change), call)
 		c.fails(fleet.Upstream, err)
 		c.tap.Intercept(nil)
@@ -115,4 +120,53 @@ func TestAWriterWhoseSurveyIsOvertakenIsTurnedAway(t *testing.T) {
 	_, err := c.Delete(t.Context(), c.id, fleet.Call{})
 	c.fails(fleet.Busy, err)
 	require.True(t, c.status().Applied)
+}
+
+func TestARollbackToTheOldestRevisionCanBeRepeated(t *testing.T) {
+	c := newTenant(t)
+	for n := 1; n <= 10; n++ {
+		c.put(flag("kube-scheduler", fmt.Sprint("--v=", n)))
+	}
+	c.tap.Intercept(failing(http.StatusInternalServerError, writesDeployment))
+	_, err := c.Rollback(t.Context(), c.id, 1, fleet.Call{})
+	c.fails(fleet.Upstream, err)
+	c.tap.Intercept(nil)
+	assert.Equal(t, 11, c.must(c.Rollback(t.Context(), c.id, 1, fleet.Call{})).Revision)
+
+	save(c, &corev1.Secret{ObjectMeta: c.meta("a-copy", "planewright.io/revision", "1")})
+	c.put()
+	history, err := c.Revisions(t.Context(), c.id)
+	require.NoError(t, err)
+	assert.Len(t, history.Items, 10)
+	assert.NotNil(t, get[corev1.Secret](c, "a-copy"))
+}
+
+func TestDeleteRefusesToLeaveAControlPlaneRunning(t *testing.T) {
+	refusedUntilPUT := func(c *tenant) {
+		before := c.kubectl(nil, "get", "deployments,statefulsets,services", "--output=name")
+		_, err := c.Delete(c.Context(), c.id, fleet.Call{})
+		assert.Contains(c, c.fails(fleet.Refused, err), "PUT its spec first")
+		assert.Equal(c, before, c.kubectl(nil, "get", "deployments,statefulsets,services", "--output=name"))
+		c.put()
+		c.delete()
+		assert.Empty(c, c.kubectl(nil, "get", "deployments,statefulsets,services", "--output=name"))
+	}
+	t.Run("after a take-over that was cut short", func(t *testing.T) {
+		c := newTenant(t)
+		set, err := c.render().Objects.AppendYAML(nil)
+		require.NoError(t, err)
+		c.kubectl(set, "apply", "--server-side", "-f", "-")
+		c.tap.Intercept(failing(http.StatusInternalServerError, writesDeployment))
+		_, err = c.Apply(t.Context(), c.render(), fleet.Call{})
+		c.fails(fleet.Upstream, err)
+		c.tap.Intercept(nil)
+		refusedUntilPUT(c)
+	})
+	t.Run("after a restore from a backup", func(t *testing.T) {
+		c := newTenant(t)
+		c.put()
+		backup := c.kubectl(nil, "get", "statefulset/etcd", "--output=yaml")
+		c.kubectl([]byte(backup), "replace", "--force", "-f", "-")
+		refusedUntilPUT(c)
+	})
 }

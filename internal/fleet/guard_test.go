@@ -107,9 +107,7 @@ func TestAnUpdateThatTheServerRefusesWritesNothing(t *testing.T) {
 	c := newTenant(t)
 	c.put()
 	_, writes := c.tap.Calls(func() {
-		_, err := c.Apply(t.Context(), c.render(func(spec *api.Cluster) {
-			spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(`{"spec":{"dnsPolicy":"Sometimes"}}`)}}
-		}), fleet.Call{})
+		_, err := c.Apply(t.Context(), c.render(podPatch(`{"spec":{"dnsPolicy":"Sometimes"}}`)), fleet.Call{})
 		var faults api.Faults
 		require.ErrorAs(t, err, &faults)
 		assert.Equal(t, "Deployment "+c.namespace+"/kube-scheduler", faults[0].Field)
@@ -132,20 +130,15 @@ func TestPolicy(t *testing.T) {
 		return fields
 	}
 	critical := func(spec *api.Cluster) { spec.Placement.PriorityClassName = "system-cluster-critical" }
-	patched := func(patch string) func(*api.Cluster) {
-		return func(spec *api.Cluster) {
-			spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(patch)}}
-		}
-	}
 	assert.Equal(t, []string{"placement.priorityClassName"}, faulted(critical))
-	assert.Equal(t, []string{"components.kube-scheduler"}, faulted(patched(`{"spec":{"priorityClassName":"system-node-critical"}}`)))
+	assert.Equal(t, []string{"components.kube-scheduler"}, faulted(podPatch(`{"spec":{"priorityClassName":"system-node-critical"}}`)))
 
 	c.connect(c.server.Config, fleet.Options{Policy: fleet.Policy{Registries: []string{"registry.k8s.io"}, PriorityClasses: []string{"system-cluster-critical"}}})
 	for field, change := range map[string]func(*api.Cluster){
 		"placement.priorityClassName":        func(spec *api.Cluster) { spec.Placement.PriorityClassName = "other" },
 		"components.etcd.image":              etcdImage("registry.k8s.io.example/etcd:3.6.5"),
 		"images.planewright":                 func(spec *api.Cluster) { spec.Images.Planewright = "other.example/planewright" },
-		"components.kube-scheduler.podPatch": patched(`{"spec":{"containers":[{"name":"kube-scheduler","image":"busybox"}]}}`),
+		"components.kube-scheduler.podPatch": podPatch(`{"spec":{"containers":[{"name":"kube-scheduler","image":"busybox"}]}}`),
 		"images.mirrors": func(spec *api.Cluster) {
 			spec.Images.Mirrors = []api.Mirror{{Source: "registry.k8s.io/kube-proxy", Mirror: "other.example/kube-proxy"}}
 		},

@@ -240,3 +240,9 @@ func flag(component, argument string) func(*api.Cluster) {
 func version(v string) func(*api.Cluster) {
 	return func(spec *api.Cluster) { spec.Kubernetes.Version = v }
 }
+
+func podPatch(patch string) func(*api.Cluster) {
+	return func(spec *api.Cluster) {
+		spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(patch)}}
+	}
+}

@@ -5,13 +5,10 @@ import (
 	"context"
 	"slices"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	apijson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/manifest"
 )
 
@@ -25,11 +22,11 @@ func (f *Fleet) Revisions(ctx context.Context, id string) (*api.RevisionList, er
 	if s.stored == nil {
 		return history, nil
 	}
-	secrets, err := f.client.ListMetadata(ctx, kube.ResourceOf[corev1.Secret](), s.namespace, metav1.ListOptions{LabelSelector: revisionLabel})
+	secrets, err := s.listRevisions(ctx, revisionLabel)
 	if err != nil {
-		return nil, failed(err, "list revisions")
+		return nil, err
 	}
-	for _, secret := range secrets.Items {
+	for _, secret := range secrets {
 		header, err := readHeader(&secret)
 		if err != nil {
 			return nil, err

@@ -24,9 +24,8 @@ func (p *proposal) restarts() []api.Restart {
 		return restarts
 	}
 	for _, change := range p.plan.Changes {
-		isWorkload := change.Ref.Kind == "Deployment" || change.Ref.Kind == "StatefulSet"
 		before, after := p.live.workload(change.Ref.Name), named(p.wanted, change.Ref.Name)
-		if !isWorkload || before == nil || after == nil || before.replicas == 0 || after.replicas == 0 {
+		if !isWorkload(change.Ref) || before == nil || after == nil || before.replicas == 0 || after.replicas == 0 {
 			continue
 		}
 		if reasons := append(p.templateReasons(change, after), p.keyReasons(after)...); len(reasons) > 0 {

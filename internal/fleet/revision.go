@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -17,6 +18,7 @@ import (
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/kube"
+	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/render"
 )
@@ -43,7 +45,7 @@ type revisionContent struct {
 	digest          string
 }
 
-func revisionName(number int) string { return "planewright-revision-" + strconv.Itoa(number) }
+func revisionName(number int) string { return layout.RevisionPrefix + strconv.Itoa(number) }
 
 func contentOf(cluster *render.Cluster) (*revisionContent, error) {
 	spec, err := json.Marshal(cluster.Spec)
@@ -98,13 +100,36 @@ func (s *site) saveRevision(ctx context.Context, revision api.Revision, content 
 			}
 			return failed(err, "write Secret %s", secret.Name)
 		},
-		func() error {
-			if revision.Revision <= keptRevisions {
-				return nil
-			}
-			name := revisionName(revision.Revision - keptRevisions)
-			return failed(kube.Delete[corev1.Secret](ctx, s.client, s.namespace, name, ""), "delete Secret %s", name)
-		})
+		func() error { return s.dropOldRevisions(ctx, revision) })
+}
+
+// dropOldRevisions spares the one that a rollback restores, since repeating the call needs it.
+func (s *site) dropOldRevisions(ctx context.Context, newest api.Revision) error {
+	if newest.Revision <= keptRevisions {
+		return nil
+	}
+	selector := fmt.Sprintf("%s<%d,%[1]s!=%[3]d", revisionLabel, newest.Revision-keptRevisions+1, newest.RollbackOf)
+	old, err := s.listRevisions(ctx, selector)
+	if err != nil {
+		return err
+	}
+	for _, secret := range old {
+		if err := kube.Delete[corev1.Secret](ctx, s.client, s.namespace, secret.Name, secret.UID); err != nil {
+			return failed(err, "delete Secret %s", secret.Name)
+		}
+	}
+	return nil
+}
+
+// listRevisions leaves out Secrets that only bear the label, such as someone's copy of a revision.
+func (s *site) listRevisions(ctx context.Context, selector string) ([]kube.Metadata, error) {
+	secrets, err := s.client.ListMetadata(ctx, kube.ResourceOf[corev1.Secret](), s.namespace, metav1.ListOptions{LabelSelector: selector})
+	if err != nil {
+		return nil, failed(err, "list revisions")
+	}
+	return slices.DeleteFunc(secrets.Items, func(secret kube.Metadata) bool {
+		return secret.Name != layout.RevisionPrefix+secret.Labels[revisionLabel]
+	}), nil
 }
 
 func compress(data []byte) []byte {

@@ -23,9 +23,9 @@ func (f *Fleet) Status(ctx context.Context, id string) (*api.Status, error) {
 	if status.State == api.StateDeleted {
 		return status, nil
 	}
-	tasks := []func() error{func() error { return s.addAddresses(ctx, status) }}
+	tasks := []func() error{func() error { return s.addAddresses(ctx, status) }, func() error { return s.addMissing(ctx, status) }}
 	if !status.Settled() {
-		tasks = append(tasks, func() error { return s.diagnose(ctx, status.Components) }, func() error { return s.addMissing(ctx, status) })
+		tasks = append(tasks, func() error { return s.diagnose(ctx, status.Components) })
 	}
 	return status, together(tasks...)
 }

@@ -127,3 +127,14 @@ func TestListPagesThroughItsOwnClusters(t *testing.T) {
 	_, err := c.List(t.Context(), 2, "nonsense")
 	assert.ErrorContains(t, err, "continue: ")
 }
+
+func TestAMissingSecretIsNamedEvenWhileTheClusterIsReady(t *testing.T) {
+	c := newTenant(t)
+	c.spec.Images.PullSecrets = []string{"pull"}
+	c.put()
+	c.settle()
+	status := c.status()
+	assert.True(t, status.Ready)
+	require.Len(t, status.Missing, 1)
+	assert.Equal(t, "pull", status.Missing[0].Name)
+}

@@ -23,6 +23,8 @@ type workload struct {
 	refusal string
 }
 
+func isWorkload(ref manifest.Ref) bool { return ref.Kind == "Deployment" || ref.Kind == "StatefulSet" }
+
 func fromDeployment(d *appsv1.Deployment) workload {
 	w := workload{
 		ObjectMeta: &d.ObjectMeta, replicas: ptr.Deref(d.Spec.Replicas, 1), selector: d.Spec.Selector, pod: &d.Spec.Template.Spec,
