@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -26,6 +27,13 @@ func (f *Faults) require(path *field.Path, value string) bool {
 		f.Add(path, "is required")
 	}
 	return value != ""
+}
+
+// checkExact refuses what nobody sees, in text that must equal another system's.
+func (f *Faults) checkExact(path *field.Path, text string) {
+	if text != strings.TrimSpace(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		f.Add(path, "cannot start or end with a space, or hold a line break or another control character")
+	}
 }
 
 func (f *Faults) checkRange(path *field.Path, value, least, most int32) {

@@ -49,11 +49,7 @@ func (d *decoder) document(body []byte, into any) error {
 }
 
 func (d *decoder) value(node *yaml.Node, target reflect.Value, path *field.Path) {
-	if isNull(node) {
-		return
-	}
-	if node.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, node.Tag) {
-		d.faults.Add(path, "starts with !, which YAML reads as a tag; put the value in quotes")
+	if isNull(node) || d.refuseTag(node, path) {
 		return
 	}
 	switch shape := shapeOf(target.Type()); {
@@ -81,7 +77,15 @@ func (d *decoder) value(node *yaml.Node, target reflect.Value, path *field.Path)
 	}
 }
 
-var coreTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!map", "!!seq"}
+var coreTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!map", "!!seq", "!!null", "!!timestamp"}
+
+func (d *decoder) refuseTag(node *yaml.Node, path *field.Path) bool {
+	foreign := node.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, node.Tag)
+	if foreign {
+		d.faults.Add(path, "starts with !, which YAML reads as a tag; put the value in quotes")
+	}
+	return foreign
+}
 
 func (d *decoder) structure(node *yaml.Node, target reflect.Value, shape *shape, path *field.Path) {
 	seen := make([]bool, len(shape.members))
@@ -139,6 +143,10 @@ func (d *decoder) mapping(node *yaml.Node, target reflect.Value, path *field.Pat
 	target.Set(reflect.MakeMapWithSize(target.Type(), len(node.Content)/2))
 	element := reflect.New(target.Type().Elem()).Elem()
 	d.entries(node, path, func(key string, value *yaml.Node) {
+		// A label may be empty, but an amount that is left blank is not 0.
+		if isNull(value) && element.Kind() != reflect.String {
+			return
+		}
 		element.SetZero()
 		d.value(value, element, path.Child(Printable(key)))
 		target.SetMapIndex(reflect.ValueOf(key).Convert(target.Type().Key()), element)
@@ -168,6 +176,8 @@ func (d *decoder) entries(node *yaml.Node, path *field.Path, visit func(string, 
 				merged = append(merged, value)
 			case key.Kind != yaml.ScalarNode:
 				d.faults.Add(path, "has %s as a key; is a {{ template }} left unfilled?", describe(key))
+			case isStrayWord(mapping, key, value):
+				d.faults.Add(path, "has a key without a value; write null for none, and put a value with { or a comma in quotes")
 			case givenIn[key.Value] == mapping:
 				d.faults.Add(path.Child(Printable(key.Value)), "is given more than once")
 			case givenIn[key.Value] == nil:
@@ -180,6 +190,12 @@ func (d *decoder) entries(node *yaml.Node, path *field.Path, visit func(string, 
 		}
 	}
 	walk(node)
+}
+
+// isStrayWord finds the b of {subnets: a,b}, which YAML reads as another key.
+// It may be part of a secret, so no message shows it.
+func isStrayWord(mapping, key, value *yaml.Node) bool {
+	return mapping.Style&yaml.FlowStyle != 0 && isNull(value) && value.Value == "" && !strings.Contains(key.Value, ":")
 }
 
 func (d *decoder) sequence(node *yaml.Node, target reflect.Value, path *field.Path) {
@@ -248,6 +264,7 @@ func (d *decoder) freeForm(node *yaml.Node, target reflect.Value, path *field.Pa
 }
 
 func (d *decoder) untyped(node *yaml.Node, path *field.Path) any {
+	d.refuseTag(node, path)
 	switch node.Kind {
 	case yaml.MappingNode:
 		object := map[string]any{}

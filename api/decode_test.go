@@ -60,6 +60,7 @@ func TestASpecAsPeopleSaveItReadsTheSame(t *testing.T) {
 		"quoted port":           edit("443", `"443"`),
 		"unquoted date":         edit(`"`, ""),
 		"another time zone":     edit("10:00:00Z", "15:30:00+05:30"),
+		"space in the time":     edit("T10:00:00Z", " 11:00:00+01:00"),
 		"yes for true":          edit("true", "yes"),
 		"final dot":             edit("example", "example."),
 		"merge key":             edit("  port: 443", "  <<: {port: 443, host: other.example}"),
@@ -84,6 +85,58 @@ components: {etcd: {podPatch: {a: 0123, b: 1.10, c: 7, d: true}}}`)
 	assert.JSONEq(t, `{"a": "0123", "b": "1.10", "c": 7, "d": true}`, string(spec.Components["etcd"].PodPatch))
 }
 
+func TestABlankAmountIsAbsentAndABlankLabelEmpty(t *testing.T) {
+	spec := decoded(t, clean+`
+placement:
+  nodeSelector:
+    infra:
+components:
+  etcd:
+    resources:
+      limits:
+        memory:
+`)
+	assert.Equal(t, map[string]string{"infra": ""}, spec.Placement.NodeSelector)
+	assert.Empty(t, spec.Components["etcd"].Resources.Limits)
+}
+
+func TestKubernetesOwnChoicesMatchInAnyCase(t *testing.T) {
+	const choices = `
+placement: {tolerations: [{operator: Exists, effect: NoSchedule}]}
+components: {etcd: {probes: {liveness: {scheme: HTTP}}}}`
+	assert.Equal(t, decoded(t, clean+choices), decoded(t, clean+strings.ToLower(choices)))
+}
+
+func TestAHashInAOneLineDocumentIsNotAlwaysALostLine(t *testing.T) {
+	for _, body := range []string{`user: "a #b: c"`, `{"user": "a #b: c"}`, `user: "a #b: c" # mine`} {
+		var request api.KubeconfigRequest
+		_, err := api.Decode([]byte(body), &request)
+		require.NoError(t, err)
+		assert.Equal(t, "a #b: c", request.User)
+	}
+}
+
+func TestSlipsThatLeaveValidYAMLAreRefused(t *testing.T) {
+	for body, want := range map[string]string{
+		"endpoint: {annotations: {subnets: a,hunter2}}":              "endpoint.annotations: has a key without a value",
+		"etcd: {external: {key: a,hunter2}}":                         "etcd.external: has a key without a value",
+		"etcd: {external: {key: {hunter2}}}":                         "etcd.external.key: has a key without a value",
+		"components: {etcd: {podPatch: {a: b,hunter2}}}":             "components.etcd.podPatch: has a key without a value",
+		"components: {etcd: {podPatch: {a: !hunter2 b}}}":            "components.etcd.podPatch.a: starts with !",
+		"components: {etcd: {extraArgs: [--a=1 --b=2]}}":             "components.etcd.extraArgs[0]: must be one flag",
+		"kubernetes:\n  oidc:\n    clientID: |\n      kubernetes\n":  "kubernetes.oidc.clientID: cannot start or end",
+		`{"kubernetes": {"oidc": {"usernameClaim": "e\u0000mail"}}}`: "kubernetes.oidc.usernameClaim: cannot start or end",
+	} {
+		var spec api.Cluster
+		faults, err := api.Decode([]byte(body), &spec)
+		require.NoError(t, err)
+		spec.Default()
+		faults.Merge(spec.Validate())
+		assert.Contains(t, faults.Error(), want)
+		assert.NotContains(t, faults.Error(), "hunter2")
+	}
+}
+
 func TestJSONEscapesThatYAMLLacks(t *testing.T) {
 	spec := decoded(t, `{"kubernetes": {"version": "v1.34.3"}, "endpoint": {"host": "a.example", "annotations": {"a": "\ud83d\ude00\/"}}}`)
 	assert.Equal(t, "😀/", spec.Endpoint.Annotations["a"])
@@ -95,22 +148,31 @@ func TestUnreadableBodiesNameTheCause(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for name, c := range map[string]struct{ body, cause string }{
-		"empty":               {"", "is empty"},
-		"curl -d":             {strings.ReplaceAll(clean, "\n", ""), "--data-binary"},
-		"curl -d and comment": {"# mine" + strings.ReplaceAll(clean, "\n", ""), "--data-binary"},
-		"tabs":                {strings.ReplaceAll(clean, "  ", "\t"), "not tabs"},
-		"Latin-1":             {clean + "# caf\xe9 au lait\n", "save the file as UTF-8"},
-		"two documents":       {clean + "---\n" + clean, "second YAML document"},
-		"no-break space":      {"a:\u00a0b\nc: d\n", "no-break spaces"},
-		"code fence":          {"```yaml\n" + clean + "```\n", "remove the ```"},
-		"JSON comment":        {"// mine\n{\"a\": 1}", "no // comments"},
-		"a list":              {"- a\n", "must be a JSON object or a YAML mapping"},
-		"unquoted star":       {"a: *hunter2\n", "put it in quotes"},
-		"deep JSON":           {`{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 32"},
-		"cycle":               {"a: &a [*a]\n", "nested more than 32"},
-		"alias bomb":          {bomb, "more than 20000 values"},
-		"long alias":          {"a: &a " + strings.Repeat("x", 500_000) + "\nb: [*a, *a, *a, *a, *a]\n", "expand to more than"},
-		"many values":         {"a: [" + strings.Repeat("1,", 400_000) + "]", "more than 20000 values"},
+		"empty":                   {"", "is empty"},
+		"curl -d":                 {strings.ReplaceAll(clean, "\n", ""), "--data-binary"},
+		"curl -d and comment":     {"# mine" + strings.ReplaceAll(clean, "\n", ""), "--data-binary"},
+		"curl -d, key comment":    {"kubernetes: # mine  version: v1.34.3", "--data-binary"},
+		"curl -d, value comment":  {"user: dana # on callrole: viewer", "--data-binary"},
+		"curl -d, flow comment":   {"kubernetes: {version: v1.34.3} # minereplicas: 1", "--data-binary"},
+		"curl -d, list comment":   {"addons: [] # minereplicas: 1", "--data-binary"},
+		"curl -d, quoted comment": {`user: "dana" # on callrole: viewer`, "--data-binary"},
+		"curl -d, in braces":      {"{ # mine  replicas: 1}", "--data-binary"},
+		"tabs in UTF-16":          {inUTF16(strings.ReplaceAll(clean, "  ", "\t"), binary.LittleEndian), "not tabs"},
+		"JSON in Latin-1":         {"{\"a\": \"caf\xe9 au lait\"}", "save the file as UTF-8"},
+		"directive":               {"%YAML 1.2\n---\n" + clean, "remove the %YAML line"},
+		"tabs":                    {strings.ReplaceAll(clean, "  ", "\t"), "not tabs"},
+		"Latin-1":                 {clean + "# caf\xe9 au lait\n", "save the file as UTF-8"},
+		"two documents":           {clean + "---\n" + clean, "second YAML document"},
+		"no-break space":          {"a:\u00a0b\nc: d\n", "no-break spaces"},
+		"code fence":              {"```yaml\n" + clean + "```\n", "remove the ```"},
+		"JSON comment":            {"// mine\n{\"a\": 1}", "no // comments"},
+		"a list":                  {"- a\n", "must be a JSON object or a YAML mapping"},
+		"unquoted star":           {"a: *hunter2\n", "put it in quotes"},
+		"deep JSON":               {`{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 32"},
+		"cycle":                   {"a: &a [*a]\n", "nested more than 32"},
+		"alias bomb":              {bomb, "more than 20000 values"},
+		"long alias":              {"a: &a " + strings.Repeat("x", 500_000) + "\nb: [*a, *a, *a, *a, *a]\n", "expand to more than"},
+		"many values":             {"a: [" + strings.Repeat("1,", 400_000) + "]", "more than 20000 values"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := api.Decode([]byte(c.body), new(api.Cluster))
@@ -132,7 +194,7 @@ hibernated: maybe
 endpoint: {hots: a, port: 0443, extraSANs: a, konnectivityPort: 99999999999}
 network: []
 certificateLifetime: 1y
-etcd: {storage: {size: 1e999999999}, external: {key: {hunter2}, ca: !hunter2 , certificate:hunter2}}
+etcd: {storage: {size: 1e999999999}, external: {key: {hunter2: a}, ca: !hunter2 , certificate:hunter2}}
 `), new(api.Cluster))
 	require.NoError(t, err)
 	assert.Equal(t, api.Faults{

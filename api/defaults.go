@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
@@ -18,13 +19,16 @@ func (c *Cluster) Default() {
 	c.Replicas = cmp.Or(c.Replicas, 3)
 	c.PKI = choose(c.PKI, ManagedPKI, ExternalPKI)
 	c.CertificateLifetime = cmp.Or(c.CertificateLifetime, DefaultCertificateLifetime)
-	// The second layout is what `date +%FT%T%z` prints.
-	if instant, ok := parseTime(c.RestartDate, time.RFC3339, "2006-01-02T15:04:05Z0700"); ok && !c.AdoptsToolkit() {
+	if instant, ok := parseTime(c.RestartDate, instantLayouts...); ok && !c.AdoptsToolkit() {
 		c.RestartDate = instant.UTC().Format(time.RFC3339Nano)
 	}
 	c.Endpoint.setDefaults()
 	c.Network.setDefaults()
 	c.Etcd.setDefaults(c.Replicas)
+	c.Placement.setDefaults()
+	for _, component := range c.Components {
+		component.Probes.setDefaults()
+	}
 	if c.Kubernetes != nil {
 		c.Kubernetes.setDefaults()
 	}
@@ -32,6 +36,9 @@ func (c *Cluster) Default() {
 		c.defaultOpenShift()
 	}
 }
+
+// instantLayouts are RFC 3339, and what `date --rfc-3339=seconds` and `date +%FT%T%z` print.
+var instantLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700"}
 
 func parseTime(text string, layouts ...string) (time.Time, bool) {
 	for _, layout := range layouts {
@@ -99,6 +106,22 @@ func (e *Etcd) setDefaults(clusterReplicas int32) {
 	e.Replicas = cmp.Or(e.Replicas, members)
 	if e.Storage.Size.Format == "" {
 		e.Storage.Size = *resource.NewQuantity(8<<30, resource.BinarySI)
+	}
+}
+
+func (p *Placement) setDefaults() {
+	for i := range p.Tolerations {
+		t := &p.Tolerations[i]
+		t.Operator = choose(t.Operator, "", corev1.TolerationOpEqual, corev1.TolerationOpExists)
+		t.Effect = choose(t.Effect, "", corev1.TaintEffectNoSchedule, corev1.TaintEffectPreferNoSchedule, corev1.TaintEffectNoExecute)
+	}
+}
+
+func (p Probes) setDefaults() {
+	for _, probe := range []*Probe{p.Startup, p.Liveness, p.Readiness} {
+		if probe != nil {
+			probe.Scheme = choose(probe.Scheme, "", corev1.URISchemeHTTP, corev1.URISchemeHTTPS)
+		}
 	}
 }
 

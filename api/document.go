@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -47,8 +49,9 @@ func parseDocument(body []byte) (*yaml.Node, error) {
 		return nil, errTooManyValues
 	}
 	parse := parseYAML
-	// YAML readers take JSON too, but not its surrogate pairs.
-	if json.Valid(body) {
+	// YAML readers take JSON too, but not its surrogate pairs. JSON's reader
+	// would turn each byte of another encoding into U+FFFD.
+	if json.Valid(body) && utf8.Valid(body) {
 		parse = parseJSON
 	}
 	root, err := parse(body)
@@ -59,6 +62,8 @@ func parseDocument(body []byte) (*yaml.Node, error) {
 		return nil, unreadable("the document is empty%s", mangledHint(body))
 	case root.Kind != yaml.MappingNode:
 		return nil, unreadable("the document must be a JSON object or a YAML mapping%s", mangledHint(body))
+	case mangledHint(body) != "" && hasFieldInComment(root):
+		return nil, unreadable("a comment hides the rest of the document%s", mangledHint(body))
 	}
 	budget := extent{values: MaxValues, bytes: 2 * MaxBodyBytes}
 	return root, budget.spend(root, 0)
@@ -97,12 +102,16 @@ func parseYAML(body []byte) (*yaml.Node, error) {
 func syntaxError(body []byte, err error) error {
 	reason := strings.TrimPrefix(err.Error(), "yaml: ")
 	hint := mangledHint(body)
+	// Without its zero bytes, UTF-16 can be searched for ASCII too.
+	body = bytes.ReplaceAll(body, []byte{0}, nil)
 	switch {
 	case strings.HasPrefix(reason, "unknown anchor"):
 		// The parser's message would quote what may be a password.
 		reason = "a value starts with * but names no anchor; put it in quotes"
 	case strings.Contains(reason, "UTF-8"), strings.Contains(reason, "control characters"):
 		hint = "; save the file as UTF-8"
+	case strings.Contains(reason, "incompatible YAML document"):
+		hint = "; remove the %YAML line"
 	case bytes.Contains(body, []byte("\n\t")), bytes.Contains(body, []byte("  \t")):
 		hint = "; YAML is indented with spaces, not tabs"
 	case bytes.Contains(body, []byte("\u00a0")):
@@ -117,10 +126,17 @@ func syntaxError(body []byte, err error) error {
 
 // mangledHint explains a YAML file that has lost its line breaks.
 func mangledHint(body []byte) string {
-	if bytes.HasPrefix(body, []byte("{")) || bytes.ContainsAny(body, "\r\n") || bytes.Count(body, []byte(":")) < 2 {
+	neededBreaks := bytes.Contains(body, []byte("#")) || !bytes.HasPrefix(body, []byte("{")) && bytes.Count(body, []byte(":")) > 1
+	if !neededBreaks || bytes.ContainsAny(body, "\r\n") {
 		return ""
 	}
 	return "; it has no line breaks, which `curl -d @FILE` removes: use `curl --data-binary @FILE`"
+}
+
+// hasFieldInComment finds the one loss of line breaks that leaves valid YAML,
+// as in "user: dana # on callrole: viewer".
+func hasFieldInComment(node *yaml.Node) bool {
+	return strings.Contains(node.LineComment, ":") || slices.ContainsFunc(node.Content, hasFieldInComment)
 }
 
 func parseJSON(body []byte) (*yaml.Node, error) {

@@ -24,7 +24,7 @@ func (c Component) validate(faults *Faults, path *field.Path) {
 		switch at := path.Child("extraArgs").Index(i); {
 		case strings.ContainsFunc(arg, unicode.IsControl):
 			faults.Add(at, "cannot hold a line break or another control character")
-		case !isFlagName(name):
+		case !isFlagName(name), strings.Contains(arg, " --"):
 			faults.Add(at, "must be one flag in the form --name=value or --name")
 		}
 	}

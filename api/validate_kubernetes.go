@@ -34,6 +34,9 @@ func (k *Kubernetes) validate(faults *Faults, path *field.Path) {
 func (o *OIDC) validate(faults *Faults, path *field.Path) {
 	faults.checkHTTPS(path.Child("issuerURL"), o.IssuerURL)
 	faults.require(path.Child("clientID"), o.ClientID)
+	faults.checkExact(path.Child("clientID"), o.ClientID)
+	faults.checkExact(path.Child("usernameClaim"), o.UsernameClaim)
+	faults.checkExact(path.Child("groupsClaim"), o.GroupsClaim)
 	if o.CA != "" {
 		faults.checkCertificates(path.Child("ca"), o.CA)
 	}
