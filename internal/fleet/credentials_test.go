@@ -93,6 +93,23 @@ func TestWorkers(t *testing.T) {
 		awaitAccepted(brief, false)
 	})
 
+	t.Run("the pods' range may leave no worker outside", func(t *testing.T) {
+		c := c.in(t)
+		pods := func(cidr string) func(*api.Cluster) {
+			return func(spec *api.Cluster) { spec.Network.PodCIDRs = []string{cidr} }
+		}
+		nodes := guest.Client.CoreV1().Nodes()
+		_, err := nodes.Create(t.Context(), &corev1.Node{
+			ObjectMeta: metav1.ObjectMeta{Name: "ranged"}, Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.200.0/24"}},
+		}, metav1.CreateOptions{})
+		require.NoError(t, err)
+		assert.Contains(t, c.refused(pods("10.244.0.0/17")), "network.podCIDRs: must hold the range of every worker; first remove 1 of the workers: ranged (10.244.200.0/24)")
+		c.plan(pods("10.244.128.0/17"))
+		c.plan(pods("10.240.0.0/12"))
+		require.NoError(t, nodes.Delete(t.Context(), "ranged", metav1.DeleteOptions{}))
+		c.plan(pods("10.32.0.0/16"))
+	})
+
 	t.Run("an upgrade may leave no kubelet behind", func(t *testing.T) {
 		c := c.in(t)
 		nodes := guest.Client.CoreV1().Nodes()
@@ -122,5 +139,5 @@ func TestAGuestThatCannotBeReached(t *testing.T) {
 	_, err = c.JoinToken(t.Context(), c.id, "", api.JoinTokenRequest{})
 	c.fails(fleet.Unavailable, err)
 	_, err = c.Apply(t.Context(), c.render(version("v1.33.0")), fleet.Call{})
-	assert.Contains(t, c.fails(fleet.Unavailable, err), "check the workers' versions")
+	assert.Contains(t, c.fails(fleet.Unavailable, err), "check the workers")
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/apply"
+	"github.com/planewright/planewright/internal/controlplane/openshift"
 	"github.com/planewright/planewright/internal/guest"
 	"github.com/planewright/planewright/internal/manifest"
 )
@@ -67,6 +68,8 @@ func objectDiff(change *apply.Change) (diff string, err error) {
 	if change.Ref.Kind == "Secret" {
 		maskSecret(before, after)
 	}
+	openshift.MaskPlainSecrets(change.Ref, before)
+	openshift.MaskPlainSecrets(change.Ref, after)
 	hide(before, after, "binaryData", "<binary>", "<binary, changed>")
 	return unified("", before, after)
 }

@@ -51,7 +51,7 @@ func (p *proposal) guard(ctx context.Context) error {
 	}
 	p.guardVersion(&faults)
 	if len(faults) == 0 {
-		if err := p.guardKubelets(ctx, &faults); err != nil {
+		if err := p.guardWorkers(ctx, &faults); err != nil {
 			return err
 		}
 	}
@@ -66,6 +66,7 @@ func (p *proposal) guardFixed(faults *api.Faults, stored *corev1.ConfigMap) erro
 	if stored != nil {
 		was = stored.Data
 	}
+	p.guardToolkit(faults, was)
 	if was == nil {
 		return nil
 	}

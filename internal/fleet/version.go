@@ -9,17 +9,12 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 )
-
-// kubeletLag is how many minor versions a kubelet may be behind the API server.
-const kubeletLag = 3
 
 // minor is a version without its patch level. The zero value stands for an unknown one.
 type minor struct{ major, minor int }
@@ -114,45 +109,4 @@ func taggedMinor(image string) minor {
 	name, _, _ := strings.Cut(image, "@")
 	_, tag, _ := strings.Cut(path.Base(name), ":")
 	return minorOf(tag)
-}
-
-// guardKubelets looks at the guest's nodes when an upgrade is first asked for. A guest that never ran has none.
-func (p *proposal) guardKubelets(ctx context.Context, faults *api.Faults) error {
-	wanted := minorOf(p.cluster.Keeper.Version)
-	upgrades := wanted.compare(minorOf(newest(p.record.Settled, p.live.config.Version))) > 0
-	if p.cluster.Spec.Kubernetes == nil || !upgrades || p.live.report.Version == "" {
-		return nil
-	}
-	if p.live.configMap == nil || p.live.config.Hibernated || !p.accessible() {
-		faults.Add(p.versionField(), "the workers' versions cannot be checked before the cluster runs under this service; apply it at %s first, then upgrade", p.record.Settled)
-		return nil
-	}
-	guest, err := p.dialGuest(ctx)
-	if err != nil {
-		return err
-	}
-	defer guest.Close()
-	oldest := wanted.plus(-kubeletLag)
-	var behind []string
-	for options := (metav1.ListOptions{Limit: 100}); ; {
-		nodes, err := kube.List[corev1.NodeList](ctx, guest.Client, "", options)
-		if err != nil {
-			return guestFailed(err, "check the workers' versions")
-		}
-		for _, node := range nodes.Items {
-			kubelet := node.Status.NodeInfo.KubeletVersion
-			if runs := minorOf(kubelet); runs != (minor{}) && runs.compare(oldest) < 0 {
-				behind = append(behind, fmt.Sprintf("%s (%s)", node.Name, runs))
-			}
-		}
-		if options.Continue = nodes.Continue; options.Continue == "" {
-			break
-		}
-	}
-	if len(behind) > 0 {
-		const shown = 10
-		faults.Add(p.versionField(), "%s needs kubelets of %s or newer; first upgrade or remove %d of the workers: %s",
-			p.cluster.Keeper.Version, oldest, len(behind), strings.Join(behind[:min(len(behind), shown)], ", "))
-	}
-	return nil
 }

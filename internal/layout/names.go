@@ -22,9 +22,10 @@ const (
 
 // Workloads that code outside their builders refers to.
 const (
-	Keeper    = "keeper"
-	APIServer = "kube-apiserver"
-	Etcd      = "etcd"
+	Keeper            = "keeper"
+	APIServer         = "kube-apiserver"
+	Etcd              = "etcd"
+	ControllerManager = "kube-controller-manager"
 )
 
 // Secrets that hold a kubeconfig under KubeconfigKey.

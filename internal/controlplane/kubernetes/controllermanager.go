@@ -24,7 +24,7 @@ func controllerManager(p *controlplane.Plane) {
 		tunable("allocate-node-cidrs", "true"),
 	}
 	controller{
-		name:     "kube-controller-manager",
+		name:     layout.ControllerManager,
 		user:     controllerManagerUser,
 		health:   controlplane.Health{Port: 10257, Live: "/healthz", Ready: "/healthz"},
 		requests: controlplane.Requests("25m", "128Mi"),

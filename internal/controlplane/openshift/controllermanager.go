@@ -27,7 +27,7 @@ func (p *plane) runController(main controlplane.Container, volumes ...controlpla
 }
 
 func controllerManager(p *plane) {
-	const name, logDir = "kube-controller-manager", "/var/log/kube-controller-manager"
+	const name, logDir = layout.ControllerManager, "/var/log/kube-controller-manager"
 	main := program(name, p.image("hyperkube"), controlplane.Requests("100m", "400Mi"), "hyperkube", name)
 	main.WorkingDir = logDir
 	main.Fixed = []string{layout.FixedServiceCIDRs}

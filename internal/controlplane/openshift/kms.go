@@ -7,6 +7,16 @@ import (
 	"github.com/planewright/planewright/internal/controlplane"
 )
 
+// KMSContainer is the plug-in's name in the API server's pod.
+const KMSContainer = "kms"
+
+const (
+	kmsSocket       = "/tmp/keyprotectprovider.sock"
+	apiKeyVariable  = "API_KEY"
+	apiKeySource    = "API_KEY_FROM_SECRET"
+	apiKeyReference = "$(" + apiKeySource + ")"
+)
+
 // addKMS runs the Key Protect plug-in, which the API server reaches through a socket in /tmp.
 func (s *apiServerPod) addKMS(p *plane) {
 	if p.KMS == nil {
@@ -25,14 +35,12 @@ func (s *apiServerPod) addKMS(p *plane) {
 			SecretName: "kp-wdek-secret", Optional: new(true), DefaultMode: new(int32(0o440)),
 		}}})
 
-	c := program("kms", p.KMS.Image, controlplane.Requests("10m", "32Mi"))
+	c := program(KMSContainer, p.KMS.Image, controlplane.Requests("10m", "32Mi"))
 	c.Env = kmsVariables(p)
 	c.VolumeMounts = []corev1.VolumeMount{{Name: socket, MountPath: "/tmp"}, readOnly(wrappedKey, "/tmp/kp")}
 	c.LivenessProbe = patientProbe(corev1.URISchemeHTTP, api.KMSHealthPort, "healthz/liveness")
 	s.Containers = append(s.Containers, c)
 }
-
-const kmsSocket = "/tmp/keyprotectprovider.sock"
 
 func kmsVariables(p *plane) []corev1.EnvVar {
 	env := []corev1.EnvVar{
@@ -56,11 +64,10 @@ func kmsVariables(p *plane) []corev1.EnvVar {
 // kmsAPIKey goes by way of a second variable. The toolkit's API_KEY has a value,
 // which a server-side apply can replace but not exchange for a valueFrom.
 func kmsAPIKey(p *plane) []corev1.EnvVar {
-	const name, source = "API_KEY", "API_KEY_FROM_SECRET"
 	if p.KMS.APIKey.IsZero() {
-		return []corev1.EnvVar{{Name: name}}
+		return []corev1.EnvVar{{Name: apiKeyVariable}}
 	}
 	ref := p.addSecret("kms-api-key", "api-key", p.KMS.APIKey)
 	key := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key}
-	return []corev1.EnvVar{{Name: source, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}}, {Name: name, Value: "$(" + source + ")"}}
+	return []corev1.EnvVar{{Name: apiKeySource, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}}, {Name: apiKeyVariable, Value: apiKeyReference}}
 }

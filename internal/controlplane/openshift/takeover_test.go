@@ -3,7 +3,10 @@
 package openshift_test
 
 import (
+	"bytes"
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -142,6 +145,34 @@ func TestConformanceOfMovingTheToolkitsPlainSecretsIntoSecrets(t *testing.T) {
 				"-o", `jsonpath={.spec.template.spec.containers[?(@.name=="kms")].env[*].name}`))
 		})
 	}
+}
+
+func (s takeover) plan(t *testing.T, query string, body []byte) *httptest.ResponseRecorder {
+	s.kubectl(t, nil, "label", "--overwrite", "namespace", s.Cluster.Namespace, layout.ClusterLabel+"="+s.ID)
+	return service.Call(t, s.Server, http.MethodPost, "/plans/"+s.ID+query, body)
+}
+
+func TestConformanceOfPlanningOverTheToolkit(t *testing.T) {
+	s := installWithToolkit(t, startManagement(t), "standard", "planned", plainSecrets...)
+
+	t.Run("the plan hides the toolkit's plain secrets", func(t *testing.T) {
+		plan := s.plan(t, "?from=roks", s.file)
+		require.Equal(t, http.StatusOK, plan.Code, plan.Body.String())
+		assert.Contains(t, plan.Body.String(), "API_KEY_FROM_SECRET")
+		assert.Contains(t, plan.Body.String(), "/etc/oauth-openshift-providers/")
+		assert.NotContains(t, plan.Body.String(), apiKey)
+		assert.NotContains(t, plan.Body.String(), clientSecret)
+	})
+	t.Run("KMS cannot be dropped", func(t *testing.T) {
+		plan := s.plan(t, "?from=roks", bytes.Replace(s.file, []byte("kpInfo:"), []byte("kpInfos:"), 1))
+		assert.Equal(t, http.StatusConflict, plan.Code)
+		assert.Contains(t, plan.Body.String(), "kpInfo in a toolkit file")
+	})
+	t.Run("a native spec is refused", func(t *testing.T) {
+		plan := s.plan(t, "", []byte("{kubernetes: {version: v1.34.3}, endpoint: {host: 127.0.0.1}}"))
+		assert.Equal(t, http.StatusConflict, plan.Code)
+		assert.Contains(t, plan.Body.String(), "from=roks")
+	})
 }
 
 // kept lists what must outlast the takeover: the objects themselves, addresses and secrets.

@@ -18,8 +18,8 @@ import (
 	"github.com/planewright/planewright/internal/testenv"
 )
 
-// Put applies a spec to the management cluster, and fails the test unless it is accepted.
-func Put(t testing.TB, management *testenv.Server, id, query string, body []byte) (outcome api.Outcome) {
+// Call sends one request to a service that manages the given cluster.
+func Call(t testing.TB, management *testenv.Server, method, path string, body []byte) *httptest.ResponseRecorder {
 	t.Helper()
 	client, err := kube.New(management.Config)
 	require.NoError(t, err)
@@ -27,10 +27,16 @@ func Put(t testing.TB, management *testenv.Server, id, query string, body []byte
 	clusters, err := fleet.New(fleet.Options{Client: client, Renderer: renderer})
 	require.NoError(t, err)
 
-	target := "http://localhost/clusters/" + id + "/manifests" + query
 	response := httptest.NewRecorder()
 	server.New(server.Options{Renderer: renderer, Fleet: clusters}).
-		ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), http.MethodPut, target, bytes.NewReader(body)))
+		ServeHTTP(response, httptest.NewRequestWithContext(t.Context(), method, "http://localhost"+path, bytes.NewReader(body)))
+	return response
+}
+
+// Put applies a spec to the management cluster, and fails the test unless it is accepted.
+func Put(t testing.TB, management *testenv.Server, id, query string, body []byte) (outcome api.Outcome) {
+	t.Helper()
+	response := Call(t, management, http.MethodPut, "/clusters/"+id+"/manifests"+query, body)
 	require.Less(t, response.Code, http.StatusMultipleChoices, response.Body.String())
 	require.NoError(t, json.Unmarshal(response.Body.Bytes(), &outcome))
 	require.NotEmpty(t, outcome.Changes)

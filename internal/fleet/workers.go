@@ -1,0 +1,125 @@
+package fleet
+
+import (
+	"context"
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/kube"
+	"github.com/planewright/planewright/internal/layout"
+)
+
+// kubeletLag is how many minor versions a kubelet may be behind the API server.
+const kubeletLag = 3
+
+// workerRule is what a change needs of every worker.
+type workerRule struct {
+	field *field.Path
+	needs string
+	// breach says how a node falls short, or nothing.
+	breach func(*corev1.Node) string
+}
+
+// guardWorkers looks at the guest's nodes when a change that concerns them is first asked for. A guest that never ran has none.
+func (p *proposal) guardWorkers(ctx context.Context, faults *api.Faults) error {
+	if p.cluster.Spec.Kubernetes == nil || p.live.report.Version == "" {
+		return nil
+	}
+	for _, rule := range slices.Concat(p.skewRule(), p.podRangeRule()) {
+		if p.live.configMap == nil || p.live.config.Hibernated || !p.accessible() {
+			faults.Add(rule.field, "the workers cannot be checked before the cluster runs under this service; apply it without this change first")
+			continue
+		}
+		breaches, err := p.breaches(ctx, rule)
+		if err != nil {
+			return err
+		}
+		if len(breaches) > 0 {
+			const shown = 10
+			faults.Add(rule.field, "%s %d of the workers: %s", rule.needs, len(breaches), strings.Join(breaches[:min(len(breaches), shown)], ", "))
+		}
+	}
+	return nil
+}
+
+func (p *proposal) skewRule() []workerRule {
+	wanted := minorOf(p.cluster.Keeper.Version)
+	if wanted.compare(minorOf(newest(p.record.Settled, p.live.config.Version))) <= 0 {
+		return nil
+	}
+	oldest := wanted.plus(-kubeletLag)
+	return []workerRule{{
+		field: p.versionField(),
+		needs: fmt.Sprintf("%s needs kubelets of %s or newer; first upgrade or remove", p.cluster.Keeper.Version, oldest),
+		breach: func(node *corev1.Node) string {
+			if runs := minorOf(node.Status.NodeInfo.KubeletVersion); runs != (minor{}) && runs.compare(oldest) < 0 {
+				return runs.String()
+			}
+			return ""
+		},
+	}}
+}
+
+// podRangeRule holds because the controller manager exits on finding a node whose range is outside its own.
+func (p *proposal) podRangeRule() []workerRule {
+	wanted := p.cluster.Spec.Network.PodCIDRs
+	leftOut := func(ranges []string) string {
+		return strings.Join(slices.DeleteFunc(slices.Clone(ranges), func(inner string) bool {
+			return slices.ContainsFunc(wanted, func(outer string) bool { return contains(outer, inner) })
+		}), " ")
+	}
+	if leftOut(p.live.podRanges()) == "" {
+		return nil
+	}
+	return []workerRule{{
+		field:  field.NewPath("network", "podCIDRs"),
+		needs:  "must hold the range of every worker; first remove",
+		breach: func(node *corev1.Node) string { return leftOut(node.Spec.PodCIDRs) },
+	}}
+}
+
+func contains(outer, inner string) bool {
+	wide, _ := netip.ParsePrefix(outer)
+	narrow, _ := netip.ParsePrefix(inner)
+	return wide.Overlaps(narrow) && wide.Bits() <= narrow.Bits()
+}
+
+func (l *live) podRanges() []string {
+	if manager := l.workload(layout.ControllerManager); manager != nil {
+		for _, argument := range manager.pod.Containers[0].Args {
+			if ranges, found := strings.CutPrefix(argument, "--cluster-cidr="); found {
+				return strings.Split(ranges, ",")
+			}
+		}
+	}
+	return nil
+}
+
+func (s *site) breaches(ctx context.Context, rule workerRule) (breaches []string, err error) {
+	guest, err := s.dialGuest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer guest.Close()
+	for options := (metav1.ListOptions{Limit: 100}); ; {
+		nodes, err := kube.List[corev1.NodeList](ctx, guest.Client, "", options)
+		if err != nil {
+			return nil, guestFailed(err, "check the workers")
+		}
+		for _, node := range nodes.Items {
+			if breach := rule.breach(&node); breach != "" {
+				breaches = append(breaches, fmt.Sprintf("%s (%s)", node.Name, breach))
+			}
+		}
+		if options.Continue = nodes.Continue; options.Continue == "" {
+			return breaches, nil
+		}
+	}
+}
