@@ -59,6 +59,9 @@ func (f *Fleet) Rollback(ctx context.Context, id string, revision int, call Call
 	}
 	spec.DeletionProtection = s.record.DeletionProtection
 	cluster, err := f.renderer.Render(ctx, id, spec)
+	if err == nil && call.Rendered != nil {
+		err = call.Rendered(cluster.Objects)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -140,7 +140,7 @@ func (f *Fleet) JoinToken(ctx context.Context, id, caller string, request api.Jo
 // RevokeJoinToken deletes a bootstrap token from the guest. Workers that have joined are not affected.
 func (f *Fleet) RevokeJoinToken(ctx context.Context, id, tokenID string) error {
 	if !tokenIDPattern().MatchString(tokenID) {
-		return api.Faults{{Field: "token", Detail: "must be a token's id: the six characters before its dot"}}
+		return api.Faults{{Field: "tokenID", Detail: "must be a token's id: the six characters before its dot"}}
 	}
 	_, guest, err := f.dialForJoining(ctx, id)
 	if err != nil {

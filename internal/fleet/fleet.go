@@ -17,6 +17,7 @@ import (
 	"github.com/planewright/planewright/internal/apply"
 	"github.com/planewright/planewright/internal/controlplane/rbac"
 	"github.com/planewright/planewright/internal/kube"
+	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/render"
 )
 
@@ -55,6 +56,8 @@ type Call struct {
 	Resume bool
 	// Progress may be nil. It is first called once the guards have passed, and never concurrently.
 	Progress func(api.Progress)
+	// Rendered may be nil. It is shown the set that a rollback has rendered.
+	Rendered func(manifest.Set) error
 }
 
 // New checks the options. It makes no call to the management cluster.

@@ -3,7 +3,6 @@ package fleet
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,17 +15,11 @@ import (
 	"github.com/planewright/planewright/internal/layout"
 )
 
-const (
-	defaultPageSize = 100
-	maxPageSize     = 500
-)
+const defaultPageSize = 100
 
 // List returns a page of clusters, with seven calls to the management cluster
 // whatever its size. States come from the API server's cache, and may be a moment old.
 func (f *Fleet) List(ctx context.Context, limit int, continueToken string) (*api.ClusterList, error) {
-	if limit < 0 || limit > maxPageSize {
-		return nil, api.Faults{{Field: "limit", Detail: fmt.Sprintf("must be from 1 to %d", maxPageSize)}}
-	}
 	var namespaces corev1.NamespaceList
 	options := metav1.ListOptions{LabelSelector: layout.ClusterLabel, Limit: int64(cmp.Or(limit, defaultPageSize)), Continue: continueToken}
 	err := list(ctx, f, "", options, &namespaces)()

@@ -48,6 +48,7 @@ func (s *Server) rollBack(c *call) error {
 		return badQuery(api.Fault{Field: "revision", Detail: "is required; GET /clusters/{id}/revisions lists them"})
 	}
 	return s.applyAndWait(c, func(request fleet.Call) (*api.Outcome, error) {
+		request.Rendered = c.noteOutput
 		return s.Fleet.Rollback(c.context(), c.id, c.number("revision"), request)
 	})
 }

@@ -61,7 +61,11 @@ func checkParameter(name, value string) string {
 		return oneOf(value, "roks")
 	case "resume", "includeRegistry":
 		return oneOf(value, "true", "false")
-	case "revision", "limit":
+	case "limit":
+		if number, err := strconv.Atoi(value); err != nil || number < 1 || number > 500 {
+			return "must be a whole number from 1 to 500"
+		}
+	case "revision":
 		if number, err := strconv.Atoi(value); err != nil || number < 1 {
 			return "must be a whole number from 1"
 		}
