@@ -67,6 +67,25 @@ func TestCase13VersionsAreJudgedAgainstWhatRuns(t *testing.T) {
 	assert.Contains(t, c.refused(version("v1.34.0")), "the next version allowed is 1.33")
 }
 
+func TestAClusterDeletedDuringAnUpgradeCanBeResumed(t *testing.T) {
+	c := newTenant(t)
+	c.put(version("v1.31.2"))
+	c.settle()
+	// An upgrade by kubectl needs no guest for the check of its workers.
+	set, err := c.render().Objects.AppendYAML(nil)
+	require.NoError(t, err)
+	c.kubectl(set, "apply", "--server-side", "--force-conflicts", "-f", "-")
+	c.put()
+	c.runPod(get[appsv1.Deployment](c, layout.APIServer).Spec.Template, "node", corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{
+		{Name: layout.APIServer, RestartCount: 1},
+	}})
+	c.delete()
+
+	_, err = c.Apply(t.Context(), c.render(version("v1.31.2")), fleet.Call{Resume: true})
+	assert.Contains(t, c.fails(fleet.Refused, err), "the oldest version allowed is 1.32")
+	c.must(c.Apply(t.Context(), c.render(), fleet.Call{Resume: true}))
+}
+
 func TestMissingClassesAreRefusedBeforeTheNamespaceIsMade(t *testing.T) {
 	c := newTenant(t)
 	both := func(spec *api.Cluster) { spec.Etcd.Storage.ClassName, spec.Placement.PriorityClassName = c.id, c.id }

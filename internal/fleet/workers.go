@@ -51,7 +51,8 @@ func (p *proposal) guardWorkers(ctx context.Context, faults *api.Faults) error {
 
 func (p *proposal) skewRule() []workerRule {
 	wanted := minorOf(p.cluster.Keeper.Version)
-	if wanted.compare(minorOf(newest(p.record.Settled, p.live.config.Version))) <= 0 {
+	// There is no way back from a version that was reached, so it must pass even with no guest to ask.
+	if wanted.compare(minorOf(newest(p.record.Settled, p.record.Reached, p.live.config.Version))) <= 0 {
 		return nil
 	}
 	oldest := wanted.plus(-kubeletLag)
