@@ -94,6 +94,9 @@ func (f *Faults) checkHTTPS(path *field.Path, text string) {
 	parsed, err := url.Parse(text)
 	if err != nil || parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.User != nil || strings.ContainsAny(text, "?#, ") {
 		f.Add(path, "must be one https URL with no user, query or fragment")
+	} else if !strings.HasPrefix(text, "https:") {
+		// Issuers are compared as text, so no token would match.
+		f.Add(path, "must start with https:// in lower case")
 	}
 }
 

@@ -62,6 +62,8 @@ func validateResourceList(faults *Faults, path *field.Path, list corev1.Resource
 			faults.Add(at, "cannot be negative")
 		case name != corev1.ResourceCPU && amount.Sign() > 0 && amount.CmpInt64(1e6) < 0:
 			faults.Add(at, "%s is less than a megabyte; give a unit, such as Mi or Gi", &amount)
+		case name == corev1.ResourceCPU && amount.CmpInt64(1e6) >= 0:
+			faults.Add(at, "is a million cores or more; write thousandths of a core with a small m, as in 500m")
 		}
 	}
 }

@@ -43,6 +43,8 @@ func TestBadSpecsAreRefusedByField(t *testing.T) {
 		"two members":                 {"etcd: {replicas: 2}", "etcd.replicas", "must be 1 or 3"},
 		"no replicas":                 {"replicas: 0", "replicas", "hibernated"},
 		"size without a unit":         {"etcd: {storage: {size: 8}}", "etcd.storage.size", "with its unit"},
+		"megacores":                   {"components: {etcd: {resources: {requests: {cpu: 500M}}}}", "components.etcd.resources.requests.cpu", "small m"},
+		"scheme in capitals":          {"kubernetes: {version: v1.34.3, oidc: {issuerURL: 'HTTPS://a', clientID: a}}", "kubernetes.oidc.issuerURL", "lower case"},
 		"etcd without TLS":            {"etcd: {external: {endpoints: ['http://e'], ca: " + ref + ", certificate: " + ref + ", key: " + ref + "}}", "etcd.external.endpoints[0]", "https"},
 		"system prefix":               {"kubernetes: {version: v1.34.3, oidc: {issuerURL: 'https://a', clientID: a, groupsPrefix: sys}}", "kubernetes.oidc.groupsPrefix", "system:"},
 		"mirror with a scheme":        {"images: {mirrors: [{source: registry.k8s.io, mirror: 'https://m.example'}]}", "images.mirrors[0].mirror", "no scheme"},
