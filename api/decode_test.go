@@ -107,6 +107,24 @@ components: {etcd: {probes: {liveness: {scheme: HTTP}}}}`
 	assert.Equal(t, decoded(t, clean+choices), decoded(t, clean+strings.ToLower(choices)))
 }
 
+func TestOpenShiftsChoicesAndVersionsHaveOneSpelling(t *testing.T) {
+	section := func(fields string) string {
+		return "endpoint: {host: a.example}\nopenshift: {baseDomain: a.example, releaseImage: a, controlPlaneOperator: {image: a}, " + fields + "}"
+	}
+	for typed, usual := range map[string]string{
+		"networkType: ovnkubernetes":                              "networkType: OVNKubernetes",
+		"networkType: calico":                                     "networkType: Calico",
+		"cloudProvider: External":                                 "cloudProvider: external",
+		"release: {version: v4.17.3, kubernetesVersion: v1.30.5}": "release: {version: 4.17.3, kubernetesVersion: 1.30.5}",
+	} {
+		assert.Equal(t, decoded(t, section(usual)), decoded(t, section(typed)), typed)
+	}
+
+	running := api.Cluster{OpenShift: &api.OpenShift{AdoptToolkit: true, NetworkType: "calico"}}
+	running.Default()
+	assert.Equal(t, "calico", running.OpenShift.NetworkType)
+}
+
 func TestAHashInAOneLineDocumentIsNotAlwaysALostLine(t *testing.T) {
 	for _, body := range []string{`user: "a #b: c"`, `{"user": "a #b: c"}`, `user: "a #b: c" # mine`} {
 		var request api.KubeconfigRequest

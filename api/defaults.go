@@ -125,9 +125,14 @@ func (p Probes) setDefaults() {
 	}
 }
 
+// bareVersion is a version without its v.
+func bareVersion(version string) string {
+	return strings.TrimPrefix(strings.ToLower(strings.TrimSpace(version)), "v")
+}
+
 func (k *Kubernetes) setDefaults() {
 	if k.Version != "" {
-		k.Version = "v" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(k.Version)), "v")
+		k.Version = "v" + bareVersion(k.Version)
 	}
 	if oidc := k.OIDC; oidc != nil {
 		oidc.UsernameClaim = cmp.Or(oidc.UsernameClaim, "sub")

@@ -15,7 +15,16 @@ func (c *Cluster) defaultOpenShift() {
 	o := c.OpenShift
 	o.BaseDomain = canonicalHost(o.BaseDomain)
 	o.Platform = choose(o.Platform, platforms...)
-	o.NetworkType = cmp.Or(o.NetworkType, "OVNKubernetes")
+	o.CloudProvider = choose(o.CloudProvider, "", "external")
+	// A running cluster's network type cannot change, not even in spelling.
+	if o.NetworkType == "" || !o.AdoptToolkit {
+		o.NetworkType = choose(o.NetworkType, "OVNKubernetes", "Calico")
+	}
+	if o.Release != nil {
+		release := *o.Release // a cache may share it
+		release.Version, release.KubernetesVersion = bareVersion(release.Version), bareVersion(release.KubernetesVersion)
+		o.Release = &release
+	}
 	if o.Ingress.Domain = canonicalHost(o.Ingress.Domain); o.Ingress.Domain == "" && o.BaseDomain != "" {
 		o.Ingress.Domain = "apps." + o.BaseDomain
 	}
