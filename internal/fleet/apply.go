@@ -153,8 +153,20 @@ func (p *proposal) idle() bool {
 	return p.tried && p.record.Phase == applied && !p.revises() && !p.plan.Writes()
 }
 
+// request forgets objects that have left the set to become prerequisites, as
+// when a secretRef names the Secret that held the field's value. They are the caller's now.
+func (p *proposal) request() apply.Request {
+	inventory := p.inventory
+	inventory.Entries = slices.DeleteFunc(slices.Clone(inventory.Entries), func(entry apply.Entry) bool {
+		required := func(r api.Prerequisite) bool { return !r.InGuest && r.Kind == entry.Kind && r.Name == entry.Name }
+		rendered := func(o manifest.Object) bool { return manifest.RefOf(o) == entry.Ref }
+		return slices.ContainsFunc(p.cluster.Prerequisites, required) && !slices.ContainsFunc(p.cluster.Objects, rendered)
+	})
+	return apply.Request{Objects: p.cluster.Objects, Inventory: inventory, Vacant: p.home == nil}
+}
+
 func (p *proposal) compare(ctx context.Context) (err error) {
-	p.plan, err = p.engine.Plan(ctx, apply.Request{Objects: p.cluster.Objects, Inventory: p.inventory, Vacant: p.home == nil})
+	p.plan, err = p.engine.Plan(ctx, p.request())
 	if err != nil {
 		return failed(err, "compare with the live objects")
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/pem"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -103,6 +104,28 @@ func TestCase20AnObjectWithOurLabelsIsNeverPruned(t *testing.T) {
 	assert.Equal(t, api.ActionDelete, written(c.put())["PodDisruptionBudget kube-apiserver"])
 	c.delete()
 	assert.NotNil(t, get[corev1.ConfigMap](c, "theirs"))
+}
+
+func TestASecretThatTheSpecComesToReferToIsNotPruned(t *testing.T) {
+	c := newTenant(t)
+	example, err := os.ReadFile(testenv.Root("examples", "openshift.yaml"))
+	require.NoError(t, err)
+	var spec api.Cluster
+	_, err = api.Decode(example, &spec)
+	require.NoError(t, err)
+	spec.Endpoint, spec.Replicas, spec.OpenShift.OAuth = api.Endpoint{Host: "127.0.0.1"}, 1, nil
+	spec.OpenShift.KMS = &api.KMS{Image: "kms:1", KeyInfo: "[]", APIKey: api.SecretValue{Value: "the-key"}}
+	c.spec = &spec
+	c.put()
+
+	spec.OpenShift.KMS.APIKey = api.SecretValue{SecretRef: &api.SecretRef{Name: "kms-api-key", Key: "api-key"}}
+	assert.NotContains(t, written(c.plan()), "Secret kms-api-key")
+	c.put()
+	assert.Empty(t, written(c.put()))
+	c.delete()
+	secret := get[corev1.Secret](c, "kms-api-key")
+	require.NotNil(t, secret)
+	assert.Equal(t, "the-key", string(secret.Data["api-key"]))
 }
 
 func TestPreconditions(t *testing.T) {

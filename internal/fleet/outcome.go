@@ -24,7 +24,7 @@ func (f *Fleet) Plan(ctx context.Context, cluster *render.Cluster, call Call) (*
 		return nil, err
 	}
 	if !p.tried {
-		if p.plan, err = f.engine.Plan(ctx, apply.Request{Objects: cluster.Objects, Inventory: s.inventory}); err != nil {
+		if p.plan, err = f.engine.Plan(ctx, p.request()); err != nil {
 			return nil, failed(err, "compare with the live objects")
 		}
 		p.warnings = append(p.warnings, fmt.Sprintf("the service gets its rights in namespace %s with the first PUT: "+
