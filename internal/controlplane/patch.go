@@ -1,14 +1,11 @@
 package controlplane
 
 import (
-	"encoding/json"
-	"errors"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/planewright/planewright/api"
@@ -29,7 +26,10 @@ func (p *Plane) patch(c *Component, pod *corev1.PodTemplateSpec, selector *metav
 		return
 	}
 	var patched corev1.PodTemplateSpec
-	data, err := mergePatch(pod, patch)
+	// A merge costs more than the rest of a render, so it is shown only what the patch names.
+	named, unnamed := *pod, unnamedFields(patch)
+	copyFields(&named.Spec, &corev1.PodSpec{}, unnamed)
+	data, err := mergePatch(&named, patch)
 	if err != nil {
 		// The library's messages quote the patch, which may hold a secret in a variable.
 		p.Faults.Add(path, "is not a strategic merge patch of a pod template: it needs metadata or spec, "+
@@ -41,6 +41,7 @@ func (p *Plane) patch(c *Component, pod *corev1.PodTemplateSpec, selector *metav
 		p.Faults.Add(path, "%v", err)
 		return
 	}
+	copyFields(&patched.Spec, &pod.Spec, unnamed)
 	for _, fault := range faults {
 		p.Faults.Add(path.Child(fault.Field), "%s", fault.Detail)
 	}
@@ -67,18 +68,4 @@ func hardenAdded(containers []corev1.Container) {
 	for i := range containers {
 		containers[i].SecurityContext = overlaid(&required, containers[i].SecurityContext)
 	}
-}
-
-func mergePatch(pod *corev1.PodTemplateSpec, patch []byte) (data []byte, err error) {
-	// The library panics on some malformed patches, such as a list as a merge key.
-	defer func() {
-		if recover() != nil {
-			err = errors.New("malformed patch")
-		}
-	}()
-	original, err := json.Marshal(pod)
-	if err != nil {
-		return nil, err
-	}
-	return strategicpatch.StrategicMergePatch(original, patch, pod)
 }
