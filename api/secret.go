@@ -99,7 +99,7 @@ func (c *Cluster) Clone() (*Cluster, error) {
 // walkSecrets visits every SecretValue below value, so that a new secret
 // field is masked and validated without being listed anywhere.
 func walkSecrets(value reflect.Value, path *field.Path, visit func(*field.Path, *SecretValue)) {
-	if value.IsZero() || !shapeOf(value.Type()).holdsSecrets {
+	if !mayHoldSecrets(value) {
 		return
 	}
 	switch value.Kind() {
@@ -122,7 +122,13 @@ func walkSecrets(value reflect.Value, path *field.Path, visit func(*field.Path, 
 			return
 		}
 		for _, member := range shapeOf(value.Type()).members {
-			walkSecrets(value.FieldByIndex(member.index), path.Child(member.name), visit)
+			if inner := value.FieldByIndex(member.index); mayHoldSecrets(inner) {
+				walkSecrets(inner, path.Child(member.name), visit)
+			}
 		}
 	}
+}
+
+func mayHoldSecrets(value reflect.Value) bool {
+	return !value.IsZero() && shapeOf(value.Type()).holdsSecrets
 }

@@ -37,7 +37,8 @@ func Marshal(value any) (string, error) {
 	return text[1:], err // without the space or line break that a value starts with
 }
 
-var scratch = sync.Pool{New: func() any { return new([]byte) }}
+// The collector empties pools often, and growing by append would allocate five times the final size.
+var scratch = sync.Pool{New: func() any { return new(make([]byte, 0, 32<<10)) }}
 
 // written allocates nothing but the finished text.
 func written(write func(out []byte) ([]byte, error)) (string, error) {

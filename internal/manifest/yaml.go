@@ -29,12 +29,15 @@ type emitter struct {
 }
 
 func (e *emitter) dynamic(value any, indent int) {
-	if value == nil {
+	switch plain := value.(type) {
+	case nil:
 		e.literal("null")
-		return
+	case string:
+		e.string(plain, indent)
+	default:
+		v := reflect.ValueOf(value)
+		e.value(v, formOf(v.Type()), indent)
 	}
-	v := reflect.ValueOf(value)
-	e.value(v, formOf(v.Type()), indent)
 }
 
 func (e *emitter) value(v reflect.Value, f *form, indent int) {

@@ -68,7 +68,7 @@ func (s *Server) renderAddon(c *call) error {
 	return s.sendSet(c, rendered.Objects)
 }
 
-var outputs = sync.Pool{New: func() any { return new([]byte) }}
+var outputs = sync.Pool{New: func() any { return new(make([]byte, 0, smallAnswer)) }}
 
 // sendSet answers with the set as YAML or as a JSON List. Its ETag is the
 // digest of those bytes, unless the handler has set a cluster's.
