@@ -16,7 +16,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Server is a real kube-apiserver with RBAC, and its etcd. No controller runs:
@@ -102,6 +104,8 @@ func start(dir string, flags []string) (*Server, error) {
 			return nil, fmt.Errorf("KUBEBUILDER_ASSETS must name a directory with kube-apiserver and etcd; `make test` sets it: %w", err)
 		}
 	}
+	// Without a logger, envtest prints a stack trace into any run of over 30 seconds.
+	log.SetLogger(klog.Background())
 	environment := &envtest.Environment{
 		// USE_EXISTING_CLUSTER in the environment must not point these tests at someone's cluster.
 		UseExistingCluster:       new(false),

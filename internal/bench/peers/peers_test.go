@@ -28,7 +28,7 @@ type example struct {
 
 const exampleID = "bench0"
 
-func examples(t *testing.T) (all []example) {
+func examples(t testing.TB) (all []example) {
 	paths, err := filepath.Glob(testenv.Root("examples", "*.yaml"))
 	require.NoError(t, err)
 	for _, path := range paths {

@@ -30,23 +30,40 @@ func perCall(work func()) time.Duration {
 	return time.Since(start) / time.Duration(calls)
 }
 
-// TestRequestBesideYAML times the service's whole handler, audit line and ETag
-// included, against marshalling the finished objects and nothing else.
-func TestRequestBesideYAML(t *testing.T) {
+// requester returns a call of the service's whole handler, audit line and ETag included, with a new id each time.
+func requester(t testing.TB, e example, answer *bytes.Buffer) func() {
 	handler := server.New(server.Options{Renderer: new(render.Renderer), Audit: slog.New(slog.NewJSONHandler(io.Discard, nil))})
+	id := 0
+	return func() {
+		id++
+		answer.Reset()
+		recorder := &httptest.ResponseRecorder{Body: answer}
+		path := "http://localhost/clusters/bench" + strconv.Itoa(id) + "/manifests"
+		handler.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodPost, path, bytes.NewReader(e.body)))
+		if recorder.Code != http.StatusOK {
+			t.Fatal(answer.String())
+		}
+	}
+}
+
+// BenchmarkRequest is for profiling.
+func BenchmarkRequest(b *testing.B) {
+	for _, e := range examples(b) {
+		b.Run(e.name, func(b *testing.B) {
+			request := requester(b, e, new(bytes.Buffer))
+			b.ReportAllocs()
+			for b.Loop() {
+				request()
+			}
+		})
+	}
+}
+
+// The peer marshals the finished objects and does nothing else.
+func TestRequestBesideYAML(t *testing.T) {
 	for _, e := range examples(t) {
 		var answer bytes.Buffer
-		id := 0
-		request := func() {
-			id++
-			answer.Reset()
-			recorder := &httptest.ResponseRecorder{Body: &answer}
-			path := "http://localhost/clusters/bench" + strconv.Itoa(id) + "/manifests"
-			handler.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodPost, path, bytes.NewReader(e.body)))
-			if recorder.Code != http.StatusOK {
-				t.Fatal(answer.String())
-			}
-		}
+		request := requester(t, e, &answer)
 		marshal := func() {
 			for _, object := range e.set {
 				_, err := yaml.Marshal(object)
