@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -17,8 +18,8 @@ import (
 
 const defaultPageSize = 100
 
-// List returns a page of clusters, with seven calls to the management cluster
-// whatever its size. States come from the API server's cache, and may be a moment old.
+// List returns a page of clusters, with one call to the management cluster and six
+// for each hundred. States come from the API server's cache, and may be a moment old.
 func (f *Fleet) List(ctx context.Context, limit int, continueToken string) (*api.ClusterList, error) {
 	var namespaces corev1.NamespaceList
 	options := metav1.ListOptions{LabelSelector: layout.ClusterLabel, Limit: int64(cmp.Or(limit, defaultPageSize)), Continue: continueToken}
@@ -37,14 +38,18 @@ func (f *Fleet) List(ctx context.Context, limit int, continueToken string) (*api
 			sites = append(sites, s)
 		}
 	}
-	if err := f.readAll(ctx, sites); err != nil {
-		return nil, err
-	}
 	page := &api.ClusterList{Items: []api.Summary{}, Continue: namespaces.Continue}
-	for _, s := range sites {
-		if summary, ok := s.summary(); ok {
-			page.Items = append(page.Items, summary)
+	// Workloads are large, so only a hundred clusters' are held at a time.
+	for some := range slices.Chunk(sites, defaultPageSize) {
+		if err := f.readAll(ctx, some); err != nil {
+			return nil, err
 		}
+		for _, s := range some {
+			if summary, ok := s.summary(); ok {
+				page.Items = append(page.Items, summary)
+			}
+		}
+		clear(some)
 	}
 	return page, nil
 }
@@ -60,9 +65,6 @@ func (s *site) summary() (summary api.Summary, isCluster bool) {
 
 // readAll reads across namespaces what visit reads in one.
 func (f *Fleet) readAll(ctx context.Context, sites []*site) error {
-	if len(sites) == 0 {
-		return nil
-	}
 	byNamespace, ids := map[string]*site{}, make([]string, len(sites))
 	for i, s := range sites {
 		byNamespace[s.namespace], ids[i] = s, s.id

@@ -2,6 +2,7 @@ package fleet_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -126,6 +127,24 @@ func TestListPagesThroughItsOwnClusters(t *testing.T) {
 
 	_, err := c.List(t.Context(), 2, "nonsense")
 	assert.ErrorContains(t, err, "continue: ")
+}
+
+func TestALongPageHasEveryClusterEvenIfDamaged(t *testing.T) {
+	const clusters = 110
+	c := newTenant(t)
+	c.renderer.NamespacePrefix = c.id + "-"
+	for n := range clusters {
+		c.id = strconv.Itoa(n)
+		c.namespace = c.renderer.Namespace(c.id)
+		c.makeNamespace(layout.ClusterLabel, c.id)
+		save(c, &corev1.ConfigMap{ObjectMeta: c.meta("planewright-record", layout.ClusterLabel, c.id), Data: map[string]string{"record.json": "{"}})
+	}
+	require.EventuallyWithT(t, func(check *assert.CollectT) {
+		page, err := c.List(t.Context(), 500, "")
+		require.NoError(check, err)
+		assert.Len(check, page.Items, clusters)
+		assert.False(check, slices.ContainsFunc(page.Items, func(item api.Summary) bool { return item.State != api.StateIncomplete }))
+	}, time.Minute, 100*time.Millisecond)
 }
 
 func TestAMissingSecretIsNamedEvenWhileTheClusterIsReady(t *testing.T) {

@@ -3,10 +3,12 @@
 package applying
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -51,6 +53,11 @@ func TestFiveHundredClusters(t *testing.T) {
 	}
 	require.Equal(t, fleetSize, listed)
 	t.Logf("a page of 100: %.1f ms", pages.median())
+	var whole samples
+	var page api.ClusterList
+	whole.take(func() { require.NoError(t, json.Unmarshal(s.call(http.MethodGet, "/clusters?limit=500", nil), &page)) })
+	require.Len(t, page.Items, fleetSize)
+	t.Logf("a page of 500: %.1f ms", whole.median())
 	t.Logf("the service's peak memory: %d MiB (target 150)", s.Memory(t, "VmHWM")>>20)
 	countCalls(t, server, spec)
 }
@@ -60,6 +67,10 @@ func countCalls(t *testing.T, server *testenv.Server, spec []byte) {
 	tap := testenv.NewTap(t, server.Config)
 	s := serve(t, tap.Kubeconfig)
 	s.call(http.MethodPut, manifests("warm"), spec) // discovery, once in a process's life
+	// The survey at start-up would be counted too.
+	require.Eventually(t, func() bool {
+		return bytes.Contains(s.call(http.MethodGet, "/metrics", nil), []byte("fleet_survey_timestamp_seconds"))
+	}, time.Minute, 100*time.Millisecond)
 	changed := fmt.Appendf(nil, "%s\ncomponents: {kube-scheduler: {extraArgs: [--v=2]}}\n", spec)
 	for _, operation := range []struct {
 		name, method, path string
@@ -75,8 +86,7 @@ func countCalls(t *testing.T, server *testenv.Server, spec []byte) {
 		{"kubeconfig", http.MethodPost, "/credentials/counted/kubeconfig", nil},
 		{"DELETE", http.MethodDelete, manifests("counted"), nil},
 	} {
-		var time samples
-		all, writes := tap.Calls(func() { time.take(func() { s.call(operation.method, operation.path, operation.body) }) })
-		t.Logf("%-16s %3d API calls, %2d of them writes  %6.1f ms", operation.name, len(all), len(writes), time.median())
+		all, writes := tap.Calls(func() { s.call(operation.method, operation.path, operation.body) })
+		t.Logf("%-16s %3d API calls, %2d of them writes", operation.name, len(all), len(writes))
 	}
 }
