@@ -71,10 +71,13 @@ func TestRequestBesideYAML(t *testing.T) {
 			}
 		}
 		var ours, peer []time.Duration
-		for range 11 {
+		// A ratio for each round, because a shared machine's speed drifts within seconds.
+		var ratios []float64
+		for round := range 21 {
 			ours, peer = append(ours, perCall(request)), append(peer, perCall(marshal))
+			ratios = append(ratios, float64(peer[round])/float64(ours[round]))
 		}
 		t.Logf("%-15s %3d objects %4d KB   request %5d µs   sigs.k8s.io/yaml %6d µs   1/%.1f (target 1/10)", e.name, len(e.set), answer.Len()/1000,
-			median(ours).Microseconds(), median(peer).Microseconds(), float64(median(peer))/float64(median(ours)))
+			median(ours).Microseconds(), median(peer).Microseconds(), median(ratios))
 	}
 }
