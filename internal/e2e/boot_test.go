@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"net"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -84,6 +85,9 @@ func TestBootOneMember(t *testing.T) {
 		unharmed(t)
 		for name, life := range c.Lives(t) {
 			assert.NotEqual(t, lives[name].UID, life.UID, name)
+			if strings.HasPrefix(name, layout.ControllerManager) {
+				assert.Zero(t, life.Restarts, "it waits for an API server that starts after it")
+			}
 		}
 	})
 }

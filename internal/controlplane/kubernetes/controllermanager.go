@@ -17,6 +17,9 @@ func controllerManager(p *controlplane.Plane) {
 		wired("root-ca-file", keysDir+"ca.crt"),
 		wired("cluster-signing-cert-file", keysDir+"ca.crt"),
 		wired("cluster-signing-key-file", keysDir+"ca.key"),
+		// Asked to look its CAs up, it exits if it starts before the API server can be reached.
+		wired("client-ca-file", keysDir+"ca.crt"),
+		tunable("authentication-skip-lookup", "true"),
 		// The last two serve `kubeadm join`.
 		extendable("controllers", "*,bootstrapsigner,tokencleaner"),
 		wired("service-cluster-ip-range", controlplane.FromFixed(layout.FixedServiceCIDRs)),

@@ -47,6 +47,8 @@ spec:
         - --root-ca-file=/etc/kubernetes/keys/ca.crt
         - --cluster-signing-cert-file=/etc/kubernetes/keys/ca.crt
         - --cluster-signing-key-file=/etc/kubernetes/keys/ca.key
+        - --client-ca-file=/etc/kubernetes/keys/ca.crt
+        - --authentication-skip-lookup=true
         - --controllers=*,bootstrapsigner,tokencleaner
         - --service-cluster-ip-range=$(SERVICE_CIDRS)
         - --cluster-cidr=10.244.0.0/16

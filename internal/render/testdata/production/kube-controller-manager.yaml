@@ -55,6 +55,8 @@ spec:
         - --root-ca-file=/etc/kubernetes/keys/ca.crt
         - --cluster-signing-cert-file=/etc/kubernetes/keys/ca.crt
         - --cluster-signing-key-file=/etc/kubernetes/keys/ca.key
+        - --client-ca-file=/etc/kubernetes/keys/ca.crt
+        - --authentication-skip-lookup=true
         - --controllers=*,bootstrapsigner,tokencleaner
         - --service-cluster-ip-range=$(SERVICE_CIDRS)
         - --cluster-cidr=10.128.0.0/14,fd00:10:128::/48
