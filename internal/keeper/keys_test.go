@@ -204,9 +204,15 @@ func TestARollOutlivesACrash(t *testing.T) {
 func TestADeletedSecretComesBackAndRollsItsUsers(t *testing.T) {
 	f := newFixture(t)
 	f.boot()
-	f.runPod("api", f.template(layout.APIServer), time.Now().Add(-time.Hour))
 	held := f.secret(apiServerKeys).Data
 	remove[corev1.Secret](t, f.management, f.namespace, apiServerKeys)
+	f.eventually(func(c *assert.CollectT) { assert.Contains(c, f.keys(c), apiServerKeys) })
+
+	// The pod is older than any Secret, so a running keeper might roll it before the deletion.
+	f.stop()
+	f.runPod("api", f.template(layout.APIServer), time.Now().Add(-time.Hour))
+	remove[corev1.Secret](t, f.management, f.namespace, apiServerKeys)
+	f.start()
 	f.eventually(func(c *assert.CollectT) { assert.Equal(c, []string{layout.APIServer}, f.rolled(c)) })
 	assert.Equal(t, held["encryption.yaml"], f.secret(apiServerKeys).Data["encryption.yaml"])
 }
