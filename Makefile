@@ -24,8 +24,9 @@ run: build ## Serve on 127.0.0.1:8080. ARGS adds flags.
 test: build ## Run the tests, fetching kube-apiserver and etcd on first use. ARGS adds flags.
 	$(TEST_ENV) && $(TEST) ./... $(ARGS)
 
+# A cache for each path: findings cached by another checkout name its files, which no exclusion or nolint here matches.
 lint: ## Run golangci-lint on all code.
-	golangci-lint run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/.lint-cache$(CURDIR)' golangci-lint run
 
 generate: ## Regenerate the OpenAPI document and the reference pages.
 	go generate ./...
