@@ -95,9 +95,6 @@ func TestWorkers(t *testing.T) {
 
 	t.Run("the pods' range may leave no worker outside", func(t *testing.T) {
 		c := c.in(t)
-		pods := func(cidr string) func(*api.Cluster) {
-			return func(spec *api.Cluster) { spec.Network.PodCIDRs = []string{cidr} }
-		}
 		nodes := guest.Client.CoreV1().Nodes()
 		_, err := nodes.Create(t.Context(), &corev1.Node{
 			ObjectMeta: metav1.ObjectMeta{Name: "ranged"}, Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.200.0/24"}},

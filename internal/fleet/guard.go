@@ -58,6 +58,7 @@ func (p *proposal) guard(ctx context.Context) error {
 	if len(faults) > 0 {
 		return &Error{Kind: Refused, Detail: "the spec cannot be applied to cluster " + p.id + "; nothing was changed", Faults: faults}
 	}
+	p.record.noteSettings(p.wanted)
 	return nil
 }
 

@@ -86,6 +86,33 @@ func TestAClusterDeletedDuringAnUpgradeCanBeResumed(t *testing.T) {
 	c.must(c.Apply(t.Context(), c.render(), fleet.Call{Resume: true}))
 }
 
+func TestAVersionThatKubectlSkippedToCanBeKept(t *testing.T) {
+	c := newTenant(t)
+	c.put(version("v1.31.2"))
+	c.settle()
+	set, err := c.render(version("v1.33.0")).Objects.AppendYAML(nil)
+	require.NoError(t, err)
+	c.kubectl(set, "apply", "--server-side", "--force-conflicts", "-f", "-")
+	assert.Contains(t, c.refused(version("v1.33.0")), "skips a minor version")
+
+	c.runPod(get[appsv1.Deployment](c, layout.APIServer).Spec.Template, "node", corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{
+		{Name: layout.APIServer, RestartCount: 1},
+	}})
+	assert.Contains(t, c.refused(version("v1.32.4")), "the oldest version allowed is 1.33")
+	c.refused(version("v1.34.0"))
+	c.put(version("v1.33.1"))
+}
+
+func TestAResumeCannotLeaveOutPodRanges(t *testing.T) {
+	c := newTenant(t)
+	c.put()
+	c.settle()
+	c.delete()
+	_, err := c.Apply(t.Context(), c.render(pods("10.244.0.0/17")), fleet.Call{Resume: true})
+	assert.Contains(t, c.fails(fleet.Refused, err), "network.podCIDRs: the workers cannot be checked")
+	c.must(c.Apply(t.Context(), c.render(pods("10.240.0.0/12")), fleet.Call{Resume: true}))
+}
+
 func TestMissingClassesAreRefusedBeforeTheNamespaceIsMade(t *testing.T) {
 	c := newTenant(t)
 	both := func(spec *api.Cluster) { spec.Etcd.Storage.ClassName, spec.Placement.PriorityClassName = c.id, c.id }

@@ -241,6 +241,10 @@ func version(v string) func(*api.Cluster) {
 	return func(spec *api.Cluster) { spec.Kubernetes.Version = v }
 }
 
+func pods(cidr string) func(*api.Cluster) {
+	return func(spec *api.Cluster) { spec.Network.PodCIDRs = []string{cidr} }
+}
+
 func podPatch(patch string) func(*api.Cluster) {
 	return func(spec *api.Cluster) {
 		spec.Components = map[string]api.Component{"kube-scheduler": {PodPatch: []byte(patch)}}

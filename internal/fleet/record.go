@@ -46,15 +46,6 @@ type record struct {
 	past
 }
 
-// past is what has run on a cluster's data, kept for when nothing runs that could tell.
-type past struct {
-	// Settled is the last version known to have run everywhere or, until one has, the first that was asked for.
-	Settled string `json:"settled,omitempty"`
-	// Reached is the newest version that any API server has started with.
-	Reached   string `json:"reached,omitempty"`
-	EtcdImage string `json:"etcdImage,omitempty"`
-}
-
 // readRecord returns the zero record for a cluster that has none.
 func readRecord(stored *corev1.ConfigMap) (r record, err error) {
 	if stored == nil {

@@ -2,13 +2,11 @@ package fleet
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/util/version"
 
@@ -39,33 +37,6 @@ func newest(versions ...string) string {
 	return slices.MaxFunc(versions, func(a, b string) int { return minorOf(a).compare(minorOf(b)) })
 }
 
-// recallPast brings the record's past up to date with what runs.
-func (s *site) recallPast(ctx context.Context) error {
-	var pods corev1.PodList
-	if err := together(func() error { return s.readLive(ctx) }, list(ctx, s.Fleet, s.namespace, ofComponent(layout.APIServer), &pods)); err != nil {
-		return err
-	}
-	past, config := &s.record.past, s.live.config
-	past.Settled = cmp.Or(newest(s.live.report.Version, past.Settled), config.Version)
-	past.Reached = newest(past.Settled, past.Reached)
-	for _, pod := range pods.Items {
-		// An admission webhook may have rewritten the registry.
-		if path.Base(mainImage(layout.APIServer, &pod.Spec)) == path.Base(config.APIServerImage) && hasStarted(&pod) {
-			past.Reached = newest(config.Version, past.Reached)
-		}
-	}
-	if etcd := s.live.workload(layout.Etcd); etcd != nil {
-		past.EtcdImage = mainImage(layout.Etcd, etcd.pod)
-	}
-	return nil
-}
-
-func hasStarted(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
-		return c.Name == layout.APIServer && (c.State.Running != nil || c.State.Terminated != nil || c.RestartCount > 0)
-	})
-}
-
 func (p *proposal) versionField() *field.Path {
 	if p.cluster.Spec.OpenShift != nil {
 		return field.NewPath("openshift", "releaseImage")
@@ -78,7 +49,8 @@ func (p *proposal) guardVersion(faults *api.Faults) {
 	asked := p.cluster.Keeper.Version
 	p.record.Settled = cmp.Or(p.record.Settled, asked)
 	wanted, settled, reached := minorOf(asked), minorOf(p.record.Settled), minorOf(p.record.Reached)
-	next := settled.plus(1)
+	// A plain apply may have skipped further, and there is no way back from there.
+	next := slices.MaxFunc([]minor{settled.plus(1), reached}, minor.compare)
 	switch {
 	case wanted.compare(reached) < 0:
 		faults.Add(p.versionField(), "%s is older than %s, which has run on this cluster's data; the oldest version allowed is %s, and the next is %s",
@@ -102,7 +74,6 @@ func (p *proposal) guardEtcdVersion(faults *api.Faults, image string) {
 	case wanted != was:
 		faults.Add(at, "is etcd %s, but this cluster's data was written by etcd %s; name an image of %[2]s here", wanted, was)
 	}
-	p.record.EtcdImage = image
 }
 
 func taggedMinor(image string) minor {

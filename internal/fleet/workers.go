@@ -13,7 +13,6 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/kube"
-	"github.com/planewright/planewright/internal/layout"
 )
 
 // kubeletLag is how many minor versions a kubelet may be behind the API server.
@@ -32,21 +31,28 @@ func (p *proposal) guardWorkers(ctx context.Context, faults *api.Faults) error {
 	if p.cluster.Spec.Kubernetes == nil || p.live.report.Version == "" {
 		return nil
 	}
-	for _, rule := range slices.Concat(p.skewRule(), p.podRangeRule()) {
-		if p.live.configMap == nil || p.live.config.Hibernated || !p.accessible() {
+	rules := slices.Concat(p.skewRule(), p.podRangeRule())
+	if len(rules) == 0 || p.live.configMap == nil || p.live.config.Hibernated || !p.accessible() {
+		for _, rule := range rules {
 			faults.Add(rule.field, "the workers cannot be checked before the cluster runs under this service; apply it without this change first")
-			continue
 		}
-		breaches, err := p.breaches(ctx, rule)
-		if err != nil {
-			return err
+		return nil
+	}
+	breaches := make([][]string, len(rules))
+	err := p.eachNode(ctx, func(node *corev1.Node) {
+		for i, rule := range rules {
+			if breach := rule.breach(node); breach != "" {
+				breaches[i] = append(breaches[i], fmt.Sprintf("%s (%s)", node.Name, breach))
+			}
 		}
-		if len(breaches) > 0 {
+	})
+	for i, nodes := range breaches {
+		if len(nodes) > 0 {
 			const shown = 10
-			faults.Add(rule.field, "%s %d of the workers: %s", rule.needs, len(breaches), strings.Join(breaches[:min(len(breaches), shown)], ", "))
+			faults.Add(rules[i].field, "%s %d of the workers: %s", rules[i].needs, len(nodes), strings.Join(nodes[:min(len(nodes), shown)], ", "))
 		}
 	}
-	return nil
+	return err
 }
 
 func (p *proposal) skewRule() []workerRule {
@@ -76,7 +82,7 @@ func (p *proposal) podRangeRule() []workerRule {
 			return slices.ContainsFunc(wanted, func(outer string) bool { return contains(outer, inner) })
 		}), " ")
 	}
-	if leftOut(p.live.podRanges()) == "" {
+	if leftOut(p.record.PodRanges) == "" {
 		return nil
 	}
 	return []workerRule{{
@@ -92,35 +98,22 @@ func contains(outer, inner string) bool {
 	return wide.Overlaps(narrow) && wide.Bits() <= narrow.Bits()
 }
 
-func (l *live) podRanges() []string {
-	if manager := l.workload(layout.ControllerManager); manager != nil {
-		for _, argument := range manager.pod.Containers[0].Args {
-			if ranges, found := strings.CutPrefix(argument, "--cluster-cidr="); found {
-				return strings.Split(ranges, ",")
-			}
-		}
-	}
-	return nil
-}
-
-func (s *site) breaches(ctx context.Context, rule workerRule) (breaches []string, err error) {
+func (s *site) eachNode(ctx context.Context, visit func(*corev1.Node)) error {
 	guest, err := s.dialGuest(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer guest.Close()
 	for options := (metav1.ListOptions{Limit: 100}); ; {
 		nodes, err := kube.List[corev1.NodeList](ctx, guest.Client, "", options)
 		if err != nil {
-			return nil, guestFailed(err, "check the workers")
+			return guestFailed(err, "check the workers")
 		}
-		for _, node := range nodes.Items {
-			if breach := rule.breach(&node); breach != "" {
-				breaches = append(breaches, fmt.Sprintf("%s (%s)", node.Name, breach))
-			}
+		for i := range nodes.Items {
+			visit(&nodes.Items[i])
 		}
 		if options.Continue = nodes.Continue; options.Continue == "" {
-			return breaches, nil
+			return nil
 		}
 	}
 }

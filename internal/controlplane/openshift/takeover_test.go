@@ -154,6 +154,7 @@ func (s takeover) plan(t *testing.T, query string, body []byte) *httptest.Respon
 
 func TestConformanceOfPlanningOverTheToolkit(t *testing.T) {
 	s := installWithToolkit(t, startManagement(t), "standard", "planned", plainSecrets...)
+	withoutKMS := bytes.Replace(s.file, []byte("kpInfo:"), []byte("kpInfos:"), 1)
 
 	t.Run("the plan hides the toolkit's plain secrets", func(t *testing.T) {
 		plan := s.plan(t, "?from=roks", s.file)
@@ -164,7 +165,7 @@ func TestConformanceOfPlanningOverTheToolkit(t *testing.T) {
 		assert.NotContains(t, plan.Body.String(), clientSecret)
 	})
 	t.Run("KMS cannot be dropped", func(t *testing.T) {
-		plan := s.plan(t, "?from=roks", bytes.Replace(s.file, []byte("kpInfo:"), []byte("kpInfos:"), 1))
+		plan := s.plan(t, "?from=roks", withoutKMS)
 		assert.Equal(t, http.StatusConflict, plan.Code)
 		assert.Contains(t, plan.Body.String(), "kpInfo in a toolkit file")
 	})
@@ -172,6 +173,15 @@ func TestConformanceOfPlanningOverTheToolkit(t *testing.T) {
 		plan := s.plan(t, "", []byte("{kubernetes: {version: v1.34.3}, endpoint: {host: 127.0.0.1}}"))
 		assert.Equal(t, http.StatusConflict, plan.Code)
 		assert.Contains(t, plan.Body.String(), "from=roks")
+	})
+	t.Run("a resume cannot drop KMS", func(t *testing.T) {
+		service.Put(t, s.Server, s.ID, "?from=roks", s.file)
+		deleted := service.Call(t, s.Server, http.MethodDelete, "/clusters/"+s.ID+"/manifests", nil)
+		require.Equal(t, http.StatusOK, deleted.Code, deleted.Body.String())
+		plan := s.plan(t, "?from=roks&resume=true", withoutKMS)
+		assert.Equal(t, http.StatusConflict, plan.Code)
+		assert.Contains(t, plan.Body.String(), "kpInfo in a toolkit file")
+		service.Put(t, s.Server, s.ID, "?from=roks&resume=true", s.file)
 	})
 }
 
