@@ -69,6 +69,8 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"no-group":   {files{"a.yaml": "{apiVersion: v1, kind: Deployment, metadata: {name: a}}"}, "a.yaml", "no such kind in v1"},
 		"annotated":  {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, annotations: {port: 80}}}"}, "a.yaml", "annotations"},
 		"numbered":   {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, namespace: 123}}"}, "a.yaml", "namespace of type string"},
+		"bad-name":   {files{"a.yaml": configMap("My_Settings", "a: b")}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
+		"bad-place":  {files{"a.yaml": configMap("a, namespace: My_Place", "a: b")}, "a.yaml", "metadata.namespace: a lowercase RFC 1123"},
 		"uninstall":  {files{"a.yaml": configMap("a, annotations: {helm.sh/hook: 'pre-upgrade, pre-delete'}", "a: b")}, "a.yaml", "Helm's pre-delete hook"},
 		"setting":    {files{"a.yaml": sound, "addon.yaml": "namspace: a"}, "addon.yaml", `did you mean "namespace"`},
 		"newer":      {files{"a.yaml": sound, "addon.yaml": "{format: 2, novelty: x}"}, "addon.yaml", "has format 2"},

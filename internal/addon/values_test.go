@@ -209,3 +209,18 @@ stringData:
 	require.Len(t, bundle.Fills, 2)
 	assert.Equal(t, []any{"encoded", false, "whole", true}, []any{bundle.Fills[0].Path[1], bundle.Fills[0].Base64, bundle.Fills[1].Path[1], bundle.Fills[1].Base64})
 }
+
+func TestASecretValueReachesNoName(t *testing.T) {
+	c := load(t, files{"widget/all.yaml": `apiVersion: v1
+kind: Secret
+metadata: {name: "${NAME:=${TEAM}-login}"}
+stringData: {password: "${PASSWORD}"}
+` + configMap(`"${SETTINGS:=of-${PASSWORD}}"`, "a: b")})
+
+	faults := refused(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2"))
+	assert.Equal(t, map[string]string{
+		"addons[0].values.PASSWORD": "is secret, so it cannot become part of a name, which plans and logs show (at ConfigMap.metadata.name)",
+	}, faults)
+	set := guestObjects(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2", "SETTINGS", "plain"))
+	assert.NotNil(t, lookup(set, "Secret widget/red-login"))
+}

@@ -20,8 +20,6 @@ import (
 type template struct {
 	*variables.Template
 	origin document
-	// confidential says that a secret variable reaches it.
-	confidential bool
 }
 
 // plainFiles is what a folder of plain YAML holds.
@@ -62,6 +60,11 @@ func (f *Folder) readPlain(documents []document) error {
 	var unpacked []manifest.Object
 	for i, object := range files.objects {
 		place.apply(object)
+		if namespace := object.GetNamespace(); namespace != "" && !strings.Contains(namespace, "${") {
+			if err := recipe.Validated(kinds.CheckName("Namespace", namespace)); err != nil {
+				return files.origins[i].fail(fmt.Errorf("%s: metadata.namespace: %w", manifest.RefOf(object), err))
+			}
+		}
 		if err := f.record(object, files.origins[i]); err != nil {
 			return err
 		}
@@ -118,11 +121,7 @@ func survey(templates []template) []recipe.Variable {
 	for i, t := range templates {
 		parsed[i] = t.Template
 	}
-	found := variables.Survey(parsed)
-	for i, t := range templates {
-		templates[i].confidential = slices.ContainsFunc(found, func(v recipe.Variable) bool { return v.Secret && t.Uses(v.Name) })
-	}
-	return found
+	return variables.Survey(parsed)
 }
 
 func build(templates []template, unpacked []manifest.Object, place placement, values recipe.Values) recipe.Output {
@@ -141,7 +140,7 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 			continue
 		}
 		place.apply(object)
-		if t.confidential && kinds.Of(object).Kind != "Secret" {
+		if t.IsConfidential() && kinds.Of(object).Kind != "Secret" {
 			out.Confidential = append(out.Confidential, object)
 		} else {
 			out.Objects = append(out.Objects, object)
@@ -155,7 +154,7 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 
 // refuse reports a document that was sound with its defaults, and is not with these values.
 func (t template) refuse(values recipe.Values, out *recipe.Output, err error) {
-	if t.confidential {
+	if t.IsConfidential() {
 		err = errors.New("the reason is withheld, since it could quote a secret")
 	}
 	given := slices.DeleteFunc(slices.Sorted(maps.Keys(values.Given)), func(name string) bool { return !t.Uses(name) })

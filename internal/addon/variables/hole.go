@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -135,12 +134,10 @@ func inferred(text string) any {
 
 func (h *hole) checkString(text string) error {
 	switch {
-	case h.namesObject() && (h.path[1] == "namespace" || h.kind == "Namespace" || h.kind == "Service"):
-		return recipe.Validated(validation.IsDNS1123Label(text))
-	case h.namesObject() && text != "" && strings.Contains(h.kind, "Role"):
-		return recipe.Validated(content.IsPathSegmentName(text))
+	case h.namesObject() && h.path[1] == "namespace":
+		return recipe.Validated(kinds.CheckName("Namespace", text))
 	case h.namesObject():
-		return recipe.Validated(validation.IsDNS1123Subdomain(text))
+		return recipe.Validated(kinds.CheckName(h.kind, text))
 	case h.isLabel():
 		return recipe.Validated(validation.IsValidLabelValue(text))
 	case h.inContainer() && h.endsIn("", "image"):

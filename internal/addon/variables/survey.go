@@ -22,9 +22,12 @@ func Survey(templates []*Template) []recipe.Variable {
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		u := found[name]
 		// An object's name shows in plans and logs whatever else it reaches.
-		u.Secret = u.Secret && !u.namesObject
+		u.Secret = (u.Secret || u.seenInSecret) && !u.namesObject
 		u.TakesSecretRef = u.Secret && u.uses == u.usesAsSecretKey
 		variables = append(variables, recipe.Variable{AddonValue: u.AddonValue})
+	}
+	for _, t := range templates {
+		t.usages = found
 	}
 	return variables
 }
@@ -35,9 +38,17 @@ func (t *Template) Uses(variable string) (uses bool) {
 	return uses
 }
 
+// IsConfidential reports whether a secret variable reaches the surveyed template.
+func (t *Template) IsConfidential() (confidential bool) {
+	eachExpression(t.nodes, false, func(node *parse.FuncNode, _ bool) { confidential = confidential || t.usages[node.Param].Secret })
+	return confidential
+}
+
 type usage struct {
 	api.AddonValue
 	seenUnnested, namesObject bool
+	// seenInSecret is false for a variable that is secret only for want of knowing better.
+	seenInSecret bool
 	// usesAsSecretKey counts the uses in which its text, unchanged, is the whole of a Secret's key.
 	uses, usesAsSecretKey int
 }
@@ -80,7 +91,7 @@ func (t *Template) survey(found map[string]*usage) {
 		for _, number := range h.slots {
 			u := found[slots[number].variable]
 			u.namesObject = u.namesObject || h.namesObject()
-			u.Secret = u.Secret || o.kind == "Secret" && h.path[0] != "metadata"
+			u.seenInSecret = u.seenInSecret || o.kind == "Secret" && h.path[0] != "metadata"
 			if h.inSecretData() && h.isWhole() && !slices.Contains(changed, u.Name) {
 				u.usesAsSecretKey++
 			}

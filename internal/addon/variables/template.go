@@ -25,6 +25,8 @@ const keptOutlines = 32
 type Template struct {
 	nodes    []parse.Node
 	outlines *lru.Cache[string, *outline]
+	// usages is nil until Survey has seen all of the add-on's templates.
+	usages map[string]*usage
 }
 
 // Parse reads the expressions of a document.
@@ -65,7 +67,7 @@ func (t *Template) Expand(values recipe.Values, problems *recipe.Output) (Docume
 	if err != nil || o.root == nil {
 		return Document{}, err
 	}
-	f := filler{values: values, slots: slots, problems: problems}
+	f := filler{values: values, usages: t.usages, slots: slots, problems: problems}
 	fields := f.mapping(o.root)
 	if len(problems.Problems) > before {
 		return Document{}, nil
@@ -91,6 +93,7 @@ func (t *Template) outline(values recipe.Values, problems *recipe.Output) (*outl
 // filler copies an outline with values in its holes.
 type filler struct {
 	values     recipe.Values
+	usages     map[string]*usage
 	slots      []slot
 	problems   *recipe.Output
 	referenced []Referenced
@@ -147,6 +150,9 @@ func (f *filler) scalar(h *hole) any {
 			}
 		}
 	}
+	if h.namesObject() {
+		f.refuseSecrets(h)
+	}
 	value, err := h.value(h.join(f.slots, h.forKubelet()))
 	switch _, isText := value.(string); {
 	case err == nil:
@@ -156,6 +162,16 @@ func (f *filler) scalar(h *hole) any {
 		return nil
 	}
 	return value
+}
+
+// refuseSecrets keeps a secret out of a name that it reaches through a default or an operator.
+func (f *filler) refuseSecrets(h *hole) {
+	for _, number := range h.slots {
+		name := f.slots[number].variable
+		if u := f.usages[name]; u != nil && u.Secret && u.seenInSecret && !f.values.Sample && !f.values.Given[name].IsZero() {
+			f.problems.Refuse(name, "is secret, so it cannot become part of a name, which plans and logs show (at %s)", h.place())
+		}
+	}
 }
 
 // isMadeUp reports whether a hole holds a sample's stand-in for a missing value.
