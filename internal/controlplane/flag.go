@@ -57,6 +57,8 @@ func (p *Plane) arguments(c Container, extra []string, path *field.Path) []strin
 		replaced[name] = true
 		if c.protects(name) {
 			p.Faults.Add(path.Child("extraArgs").Index(i), "--%s cannot be set: the control plane's wiring or security depends on it", name)
+		} else if item := c.contradicted(name, arg); item != "" {
+			p.Faults.Add(path.Child("extraArgs").Index(i), "--%s can only be added to, and this would not undo its %q", name, item)
 		}
 	}
 	args := append(make([]string, 0, len(c.Args)+len(c.Flags)+len(extra)), c.Args...)
@@ -75,4 +77,27 @@ func (c Container) protects(name string) bool {
 	return slices.Contains(c.Reserved, name) ||
 		slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Name == name && f.kind == wired }) ||
 		slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && FlagName(arg) == name })
+}
+
+// contradicted finds an item of an extendable flag that arg reverses. The program would heed only the first of the two.
+func (c Container) contradicted(name, arg string) string {
+	_, added, _ := strings.Cut(arg, "=")
+	for _, flag := range c.Flags {
+		if flag.Name != name || flag.kind != extendable {
+			continue
+		}
+		for own := range strings.SplitSeq(flag.Value, ",") {
+			for item := range strings.SplitSeq(added, ",") {
+				if strings.HasPrefix(own, "-") != strings.HasPrefix(item, "-") && shortName(own) == shortName(item) {
+					return own
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// shortName is tokencleaner for -token-cleaner-controller, which names the same controller.
+func shortName(item string) string {
+	return strings.TrimSuffix(strings.ReplaceAll(item, "-", ""), "controller")
 }
