@@ -22,6 +22,7 @@ func TestRefusals(t *testing.T) {
 	for _, bad := range []struct{ patch, field, detail string }{
 		{"openshift: {release: {version: 4.10.3}}", "openshift.release.version", "the range is 4.17.0 to 4.17.z"},
 		{"openshift: {release: {version: '4.17'}}", "openshift.release.version", "in full"},
+		{"openshift: {release: {kubernetesVersion: latest}}", "openshift.release.kubernetesVersion", "in full"},
 		{"openshift: {releaseImage: 'quay.io/openshift-release-dev/ocp-release:4.18.9-x86_64'}", "openshift.release", "another tag or digest"},
 		{"openshift: {releaseImage: 'mirror.example:5000/release@sha256:" + strings.Repeat("7", 64) + "'}", "openshift.release", "another tag or digest"},
 		{"openshift: {release: {images: {hyperkube: null}}}", "openshift.release.images.hyperkube", "no image"},
