@@ -4,10 +4,6 @@ package addons
 
 import (
 	"bytes"
-	"io"
-	"log/slog"
-	"net/http"
-	"net/http/httptest"
 	"runtime"
 	"slices"
 	"strconv"
@@ -20,7 +16,7 @@ import (
 	"github.com/planewright/planewright/internal/addon"
 	"github.com/planewright/planewright/internal/addon/addontest"
 	"github.com/planewright/planewright/internal/render"
-	"github.com/planewright/planewright/internal/server"
+	"github.com/planewright/planewright/internal/server/servertest"
 	"github.com/planewright/planewright/internal/testenv"
 )
 
@@ -39,37 +35,24 @@ const (
 type work struct {
 	t        testing.TB
 	renderer *render.Renderer
-	handler  http.Handler
+	request  func()
 	body     []byte
 	answer   bytes.Buffer
 	id       int
 }
 
 func newWork(t testing.TB, catalog *addon.Catalog, body string) *work {
-	renderer := &render.Renderer{Catalog: catalog}
-	handler := server.New(server.Options{Renderer: renderer, Audit: slog.New(slog.NewJSONHandler(io.Discard, nil))})
-	w := &work{t: t, renderer: renderer, handler: handler, body: []byte(body)}
+	w := &work{t: t, renderer: &render.Renderer{Catalog: catalog}, body: []byte(body)}
+	w.request = servertest.Requester(t, w.renderer, w.body, &w.answer)
 	w.request()
 	return w
 }
 
-func (w *work) nextID() string {
-	w.id++
-	return "bench" + strconv.Itoa(w.id)
-}
-
 // objects stops when the set is built and its carriers are packed.
 func (w *work) objects() {
-	_, err := w.renderer.Read(w.t.Context(), render.Request{ID: w.nextID(), Body: w.body})
+	w.id++
+	_, err := w.renderer.Read(w.t.Context(), render.Request{ID: "bench" + strconv.Itoa(w.id), Body: w.body})
 	require.NoError(w.t, err)
-}
-
-// request is the service's whole handler, with the YAML and its ETag.
-func (w *work) request() {
-	w.answer.Reset()
-	recorder := &httptest.ResponseRecorder{Body: &w.answer}
-	w.handler.ServeHTTP(recorder, httptest.NewRequestWithContext(w.t.Context(), http.MethodPost, "http://localhost/clusters/"+w.nextID()+"/manifests", bytes.NewReader(w.body)))
-	require.Equal(w.t, http.StatusOK, recorder.Code)
 }
 
 // cpuTimes returns the median CPU time of a call of each job, garbage collection included. The jobs take turns.

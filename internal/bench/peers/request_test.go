@@ -4,12 +4,7 @@ package peers
 
 import (
 	"bytes"
-	"io"
-	"log/slog"
-	"net/http"
-	"net/http/httptest"
 	"runtime"
-	"strconv"
 	"testing"
 	"time"
 
@@ -17,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/internal/render"
-	"github.com/planewright/planewright/internal/server"
+	"github.com/planewright/planewright/internal/server/servertest"
 )
 
 // perCall is the mean over a tenth of a second, which includes the work's share of garbage collection.
@@ -30,27 +25,11 @@ func perCall(work func()) time.Duration {
 	return time.Since(start) / time.Duration(calls)
 }
 
-// requester returns a call of the service's whole handler, audit line and ETag included, with a new id each time.
-func requester(t testing.TB, e example, answer *bytes.Buffer) func() {
-	handler := server.New(server.Options{Renderer: new(render.Renderer), Audit: slog.New(slog.NewJSONHandler(io.Discard, nil))})
-	id := 0
-	return func() {
-		id++
-		answer.Reset()
-		recorder := &httptest.ResponseRecorder{Body: answer}
-		path := "http://localhost/clusters/bench" + strconv.Itoa(id) + "/manifests"
-		handler.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodPost, path, bytes.NewReader(e.body)))
-		if recorder.Code != http.StatusOK {
-			t.Fatal(answer.String())
-		}
-	}
-}
-
 // BenchmarkRequest is for profiling.
 func BenchmarkRequest(b *testing.B) {
 	for _, e := range examples(b) {
 		b.Run(e.name, func(b *testing.B) {
-			request := requester(b, e, new(bytes.Buffer))
+			request := servertest.Requester(b, new(render.Renderer), e.body, new(bytes.Buffer))
 			b.ReportAllocs()
 			for b.Loop() {
 				request()
@@ -63,7 +42,7 @@ func BenchmarkRequest(b *testing.B) {
 func TestRequestBesideYAML(t *testing.T) {
 	for _, e := range examples(t) {
 		var answer bytes.Buffer
-		request := requester(t, e, &answer)
+		request := servertest.Requester(t, new(render.Renderer), e.body, &answer)
 		marshal := func() {
 			for _, object := range e.set {
 				_, err := yaml.Marshal(object)
