@@ -211,16 +211,25 @@ stringData:
 }
 
 func TestASecretValueReachesNoName(t *testing.T) {
-	c := load(t, files{"widget/all.yaml": `apiVersion: v1
+	for _, password := range []string{"${PASSWORD}", "${PASSWORD^^}", "${PASSWORD:2}", "${A:=${B:=${PASSWORD}}}"} {
+		c := load(t, files{"widget/all.yaml": `apiVersion: v1
 kind: Secret
 metadata: {name: "${NAME:=${TEAM}-login}"}
-stringData: {password: "${PASSWORD}"}
+stringData: {password: "` + password + `"}
 ` + configMap(`"${SETTINGS:=of-${PASSWORD}}"`, "a: b")})
 
-	faults := refused(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2"))
-	assert.Equal(t, map[string]string{
-		"addons[0].values.PASSWORD": "is secret, so it cannot become part of a name, which plans and logs show (at ConfigMap.metadata.name)",
-	}, faults)
-	set := guestObjects(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2", "SETTINGS", "plain"))
-	assert.NotNil(t, lookup(set, "Secret widget/red-login"))
+		faults := refused(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2"))
+		assert.Equal(t, map[string]string{
+			"addons[0].values.PASSWORD": "is secret, so it cannot become part of a name, which plans and logs show (at ConfigMap.metadata.name)",
+		}, faults, password)
+		set := guestObjects(t, c, use("widget", "TEAM", "red", "PASSWORD", "hunter2", "SETTINGS", "plain"))
+		assert.NotNil(t, lookup(set, "Secret widget/red-login"), password)
+	}
+}
+
+func TestANameMayBeIncompleteWithoutItsValue(t *testing.T) {
+	for _, name := range []string{"of-${N,,}", "of-${N:0:3}", "of-${N:=}", "of-${N//./-}"} {
+		c := load(t, files{"widget/all.yaml": configMap(`"`+name+`", namespace: "`+name+`"`, "a: b")})
+		assert.NotNil(t, lookup(guestObjects(t, c, use("widget", "N", "red")), "ConfigMap of-red/of-red"), name)
+	}
 }

@@ -85,6 +85,9 @@ func (f *Folder) appendBundled(bundled []manifest.Object, d document) ([]manifes
 		if err := olm.CheckBundled(object); err != nil {
 			return nil, d.fail(err)
 		}
+		if err := checkNames(object); err != nil {
+			return nil, d.fail(err)
+		}
 		if err := f.record(object, d); err != nil {
 			return nil, err
 		}

@@ -117,15 +117,25 @@ func isCSV(d document) bool {
 	return fields["kind"] == olm.Kind
 }
 
-// record notes where an object comes from, and refuses an invalid name or a second of the same.
-func (f *Folder) record(object manifest.Object, origin document) error {
+func checkNames(object manifest.Object) error {
 	ref := manifest.RefOf(object)
-	// Other kinds have rules of their own, and a name with a variable is checked once that has a value.
-	if kinds.GoType(ref.APIVersion, ref.Kind) != nil && !strings.Contains(ref.Name, "${") {
-		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil {
-			return origin.fail(fmt.Errorf("%s: metadata.name: %w", ref, err))
+	if namespace := object.GetNamespace(); namespace != "" {
+		if err := recipe.Validated(kinds.CheckName("Namespace", namespace)); err != nil {
+			return fmt.Errorf("%s: metadata.namespace: %w", ref, err)
 		}
 	}
+	// Other kinds have rules of their own.
+	if kinds.GoType(ref.APIVersion, ref.Kind) != nil {
+		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil {
+			return fmt.Errorf("%s: metadata.name: %w", ref, err)
+		}
+	}
+	return nil
+}
+
+// record notes where an object comes from, and refuses a second of the same name.
+func (f *Folder) record(object manifest.Object, origin document) error {
+	ref := manifest.RefOf(object)
 	if earlier, twice := f.origins[ref]; twice {
 		return origin.fail(fmt.Errorf("%s is also defined in %s", ref, earlier))
 	}

@@ -59,12 +59,13 @@ func (f *Folder) readPlain(documents []document) error {
 	}
 	var unpacked []manifest.Object
 	for i, object := range files.objects {
-		place.apply(object)
-		if namespace := object.GetNamespace(); namespace != "" && !strings.Contains(namespace, "${") {
-			if err := recipe.Validated(kinds.CheckName("Namespace", namespace)); err != nil {
-				return files.origins[i].fail(fmt.Errorf("%s: metadata.namespace: %w", manifest.RefOf(object), err))
+		// A sample's name may lack the part that a variable gives it.
+		if !files.varies[i] {
+			if err := checkNames(object); err != nil {
+				return files.origins[i].fail(err)
 			}
 		}
+		place.apply(object)
 		if err := f.record(object, files.origins[i]); err != nil {
 			return err
 		}

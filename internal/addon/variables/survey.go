@@ -47,7 +47,7 @@ func (t *Template) IsConfidential() (confidential bool) {
 type usage struct {
 	api.AddonValue
 	seenUnnested, namesObject bool
-	// seenInSecret is false for a variable that is secret only for want of knowing better.
+	// seenInSecret is false for a variable that reaches no more of a Secret than its metadata.
 	seenInSecret bool
 	// usesAsSecretKey counts the uses in which its text, unchanged, is the whole of a Secret's key.
 	uses, usesAsSecretKey int
@@ -84,8 +84,11 @@ func (t *Template) survey(found map[string]*usage) {
 		o, changed = &outline{}, slices.AppendSeq(changed, maps.Keys(unchanged))
 	}
 	// Where the holes cannot show what a Secret does with a variable, it is secret.
-	for _, name := range changed {
-		found[name].Secret = found[name].Secret || sample.kind == "Secret"
+	if sample.kind == "Secret" {
+		for _, name := range changed {
+			u := found[name]
+			u.Secret, u.seenInSecret = true, u.seenInSecret || !t.reachesOnlyMetadata(name)
+		}
 	}
 	for _, h := range o.holes {
 		for _, number := range h.slots {
@@ -97,6 +100,23 @@ func (t *Template) survey(found map[string]*usage) {
 			}
 		}
 	}
+}
+
+// reachesOnlyMetadata gives the variable alone a value, so that the defaults around it fall through.
+func (t *Template) reachesOnlyMetadata(variable string) (only bool) {
+	given := map[string]api.SecretValue{variable: {Value: strings.Repeat("x", maxTrimmedBytes)}}
+	o, slots, err := t.outline(recipe.Values{Given: given, Sample: true}, new(recipe.Output))
+	if err != nil {
+		return false
+	}
+	for _, h := range o.holes {
+		if slices.ContainsFunc(h.slots, func(number int) bool { return slots[number].variable == variable }) {
+			if only = h.path[0] == "metadata"; !only {
+				break
+			}
+		}
+	}
+	return only
 }
 
 func eachExpression(nodes []parse.Node, nested bool, visit func(node *parse.FuncNode, nested bool)) {
