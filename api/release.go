@@ -27,7 +27,7 @@ func (r *Release) validate(faults *Faults, at *field.Path, releaseImage string) 
 	case parsed.Major() != 4 || parsed.Minor() < OldestOpenShiftMinor || parsed.Minor() > NewestOpenShiftMinor:
 		faults.Add(at.Child("version"), "OpenShift %s is not supported; the range is 4.%d.0 to 4.%d.z", parsed, OldestOpenShiftMinor, NewestOpenShiftMinor)
 	}
-	if _, err := version.ParseSemantic(r.KubernetesVersion); err != nil && r.KubernetesVersion != "" {
+	if parsed, err := version.ParseSemantic(r.KubernetesVersion); r.KubernetesVersion != "" && (err != nil || r.KubernetesVersion != parsed.String()) {
 		faults.Add(at.Child("kubernetesVersion"), "must name a Kubernetes version in full, such as 1.30.5")
 	}
 	// A block that is left behind would upgrade the guest's operators under the old control plane.

@@ -59,6 +59,8 @@ type Container struct {
 	Flags []Flag
 	// Reserved names flags that are not set but which extraArgs may not add either.
 	Reserved []string
+	// FileFlags are extendable flags that the program reads from a file, and which extraArgs may not reverse either.
+	FileFlags []Flag
 	// Health gives it default probes where it has none of its own.
 	Health Health
 	// Fixed lists keys of layout.Fixed to put in its environment. See FromFixed.

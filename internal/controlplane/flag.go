@@ -58,7 +58,7 @@ func (p *Plane) arguments(c Container, extra []string, path *field.Path) []strin
 		if c.protects(name) {
 			p.Faults.Add(path.Child("extraArgs").Index(i), "--%s cannot be set: the control plane's wiring or security depends on it", name)
 		} else if item := c.contradicted(name, arg); item != "" {
-			p.Faults.Add(path.Child("extraArgs").Index(i), "--%s can only be added to, and this would not undo its %q", name, item)
+			p.Faults.Add(path.Child("extraArgs").Index(i), "the default %q cannot be reversed; its list can only be added to", item)
 		}
 	}
 	args := append(make([]string, 0, len(c.Args)+len(c.Flags)+len(extra)), c.Args...)
@@ -79,16 +79,21 @@ func (c Container) protects(name string) bool {
 		slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && FlagName(arg) == name })
 }
 
-// contradicted finds an item of an extendable flag that arg reverses. The program would heed only the first of the two.
+// contradicted finds an item of an extendable flag that arg reverses, as -item or through the flag's disable- twin.
+// The program would ignore the first kind, and refuse to start with the second.
 func (c Container) contradicted(name, arg string) string {
 	_, added, _ := strings.Cut(arg, "=")
-	for _, flag := range c.Flags {
+	subject, disables := strings.CutPrefix(name, "disable-")
+	if disables {
+		name = "enable-" + subject
+	}
+	for _, flag := range slices.Concat(c.Flags, c.FileFlags) {
 		if flag.Name != name || flag.kind != extendable {
 			continue
 		}
 		for own := range strings.SplitSeq(flag.Value, ",") {
 			for item := range strings.SplitSeq(added, ",") {
-				if strings.HasPrefix(own, "-") != strings.HasPrefix(item, "-") && shortName(own) == shortName(item) {
+				if (disables || strings.HasPrefix(own, "-") != strings.HasPrefix(item, "-")) && shortName(own) == shortName(item) {
 					return own
 				}
 			}

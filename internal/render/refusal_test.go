@@ -55,7 +55,11 @@ func TestBadSpecsAreRefusedByField(t *testing.T) {
 		"reserved flag":         {"components: {etcd: {extraArgs: [-force-new-cluster]}}", "components.etcd.extraArgs[0]", "depends on it"},
 		"reversed list item": {
 			"components: {kube-controller-manager: {extraArgs: ['--controllers=-ttl,-token-cleaner-controller']}}",
-			"components.kube-controller-manager.extraArgs[0]", `would not undo its "tokencleaner"`,
+			"components.kube-controller-manager.extraArgs[0]", `"tokencleaner" cannot be reversed`,
+		},
+		"disabled default plug-in": {
+			"components: {kube-apiserver: {extraArgs: ['--disable-admission-plugins=Priority,NodeRestriction']}}",
+			"components.kube-apiserver.extraArgs[0]", `"NodeRestriction" cannot be reversed`,
 		},
 		"flag with a space":           {"components: {etcd: {extraArgs: [--log-level debug]}}", "components.etcd.extraArgs[0]", "--name=value"},
 		"root":                        {"components: {etcd: {securityContext: {runAsUser: 0}}}", "components.etcd.securityContext", "runAsUser=0"},

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/layout"
@@ -36,6 +37,7 @@ func (s *apiServerPod) addConfig(p *plane) {
 	// The command line adds to these two lists.
 	all["enable-admission-plugins"] = admissionPlugins
 	all["feature-gates"] = p.KubernetesGates()
+	main.FileFlags = []controlplane.Flag{controlplane.Extendable("enable-admission-plugins", strings.Join(admissionPlugins, ","))}
 
 	network := p.Spec.Network
 	config := p.Text(apiServerConstants()) + p.YAML(struct {
