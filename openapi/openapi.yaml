@@ -1199,31 +1199,31 @@ components:
       type: object
     K8sAppArmorProfile:
       additionalProperties: false
-      description: "AppArmorProfile defines a pod or container's AppArmor settings."
       properties:
         localhostProfile:
-          description: "localhostProfile indicates a profile loaded on the node that should be used"
           type: string
         type:
-          description: "type indicates which kind of AppArmor profile will be applied"
           type: string
       required:
       - type
       type: object
     K8sCapabilities:
       additionalProperties: false
-      description: "Adds and removes POSIX capabilities from running containers."
       properties:
         add:
-          description: "Added capabilities"
           items:
             type: string
           type: array
         drop:
-          description: "Removed capabilities"
           items:
             type: string
           type: array
+      type: object
+    K8sCgroupOptions:
+      additionalProperties: false
+      properties:
+        mountMode:
+          type: string
       type: object
     K8sQuantity:
       description: "An amount as Kubernetes writes it, such as 500m, 2 or 8Gi."
@@ -1232,13 +1232,10 @@ components:
       - type: number
     K8sResourceClaim:
       additionalProperties: false
-      description: "ResourceClaim references one entry in PodSpec.ResourceClaims."
       properties:
         name:
-          description: "Name must match the name of one entry in pod.spec.resourceClaims of the Pod where this field is used"
           type: string
         request:
-          description: "Request is the name chosen for a request in the referenced claim"
           type: string
       required:
       - name
@@ -1249,126 +1246,114 @@ components:
       type: object
     K8sResourceRequirements:
       additionalProperties: false
-      description: "ResourceRequirements describes the compute resource requirements."
       properties:
         claims:
-          description: "Claims lists the names of resources, defined in spec.resourceClaims, that are used by this container"
           items:
             "$ref": "#/components/schemas/K8sResourceClaim"
           type: array
         limits:
           "$ref": "#/components/schemas/K8sResourceList"
-          description: "Limits describes the maximum amount of compute resources allowed"
         requests:
           "$ref": "#/components/schemas/K8sResourceList"
-          description: "Requests describes the minimum amount of compute resources required"
       type: object
     K8sSELinuxOptions:
       additionalProperties: false
-      description: "SELinuxOptions are the labels to be applied to the container"
       properties:
         level:
-          description: "Level is SELinux level label that applies to the container."
           type: string
         role:
-          description: "Role is a SELinux role label that applies to the container."
           type: string
         type:
-          description: "Type is a SELinux type label that applies to the container."
           type: string
         user:
-          description: "User is a SELinux user label that applies to the container."
           type: string
       type: object
     K8sSeccompProfile:
       additionalProperties: false
-      description: "SeccompProfile defines a pod/container's seccomp profile settings"
       properties:
         localhostProfile:
-          description: "localhostProfile indicates a profile defined in a file on the node should be used"
           type: string
+        oci:
+          "$ref": "#/components/schemas/K8sSecurityProfileOCI"
         type:
-          description: "type indicates which kind of seccomp profile will be applied"
           type: string
       required:
       - type
       type: object
     K8sSecurityContext:
       additionalProperties: false
-      description: "SecurityContext holds security configuration that will be applied to a container"
       properties:
         allowPrivilegeEscalation:
-          description: "AllowPrivilegeEscalation controls whether a process can gain more privileges than its parent process"
           type: boolean
         appArmorProfile:
           "$ref": "#/components/schemas/K8sAppArmorProfile"
-          description: "appArmorProfile is the AppArmor options to use by this container"
         capabilities:
           "$ref": "#/components/schemas/K8sCapabilities"
-          description: "The capabilities to add/drop when running containers"
+        cgroupOptions:
+          "$ref": "#/components/schemas/K8sCgroupOptions"
         privileged:
-          description: "Run container in privileged mode"
           type: boolean
         procMount:
-          description: "procMount denotes the type of proc mount to use for the containers"
           type: string
         readOnlyRootFilesystem:
-          description: "Whether this container has a read-only root filesystem"
           type: boolean
         runAsGroup:
-          description: "The GID to run the entrypoint of the container process"
           type: integer
         runAsNonRoot:
-          description: "Indicates that the container must run as a non-root user"
           type: boolean
         runAsUser:
-          description: "The UID to run the entrypoint of the container process"
           type: integer
         seLinuxOptions:
           "$ref": "#/components/schemas/K8sSELinuxOptions"
-          description: "The SELinux context to be applied to the container"
         seccompProfile:
           "$ref": "#/components/schemas/K8sSeccompProfile"
-          description: "The seccomp options to use by this container"
         windowsOptions:
           "$ref": "#/components/schemas/K8sWindowsSecurityContextOptions"
-          description: "The Windows specific settings applied to all containers"
+      type: object
+    K8sSecurityProfileOCI:
+      additionalProperties: false
+      properties:
+        baseProfile:
+          "$ref": "#/components/schemas/K8sSecurityProfileOCIBase"
+        ref:
+          type: string
+      required:
+      - ref
+      type: object
+    K8sSecurityProfileOCIBase:
+      additionalProperties: false
+      properties:
+        localhostProfile:
+          type: string
+        type:
+          type: string
+      required:
+      - type
       type: object
     K8sToleration:
       additionalProperties: false
-      description: "The pod this Toleration is attached to tolerates any taint that matches the triple <key,value,effect> using the matching operator <operator>."
       properties:
         effect:
-          description: "Effect indicates the taint effect to match"
           type: string
         key:
-          description: "Key is the taint key that the toleration applies to"
           type: string
         operator:
-          description: "Operator represents a key's relationship to the value"
           type: string
         tolerationSeconds:
-          description: "TolerationSeconds represents the period of time the toleration (which must be of effect NoExecute, otherwise this field is ignored) tolerates the taint"
           type: integer
         value:
-          description: "Value is the taint value the toleration matches to"
           type: string
       type: object
     K8sWindowsSecurityContextOptions:
       additionalProperties: false
-      description: "WindowsSecurityContextOptions contain Windows-specific options and credentials."
       properties:
         gmsaCredentialSpec:
-          description: "GMSACredentialSpec is where the GMSA admission webhook (https://github.com/kubernetes-sigs/windows-gmsa) inlines the contents of the GMSA credential spec named by the GMSACredentialSpecName field."
           type: string
         gmsaCredentialSpecName:
-          description: "GMSACredentialSpecName is the name of the GMSA credential spec to use."
           type: string
         hostProcess:
-          description: "HostProcess determines if a container should be run as a 'Host Process' container"
           type: boolean
         runAsUserName:
-          description: "The UserName in Windows to run the entrypoint of the container process"
           type: string
       type: object
     KMS:

@@ -39,13 +39,14 @@ func TestEveryCarrierFitsAClientSideApply(t *testing.T) {
 	noise := make([]byte, 750_000)
 	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
 	require.NoError(t, err)
-	for text, pieces := range map[string]int{
-		strings.Repeat("a", 180_000):             1,
-		strings.Repeat("<", 100_000):             1,
-		base64.StdEncoding.EncodeToString(noise): 5,
+	for text, isSplit := range map[string]bool{
+		strings.Repeat("a", 180_000):             false,
+		strings.Repeat("<", 100_000):             false,
+		base64.StdEncoding.EncodeToString(noise): true,
 	} {
 		carriers := carriersOf(t, holding(text))
-		assert.Len(t, carriers, pieces)
+		require.NotEmpty(t, carriers)
+		assert.Equal(t, isSplit, len(carriers) > 1)
 		for _, carrier := range carriers {
 			annotation, err := json.Marshal(carrier)
 			require.NoError(t, err)

@@ -4,8 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"fmt"
-
-	"github.com/google/uuid"
+	"uuid"
 )
 
 func (g Generator) generate() ([]byte, error) {
@@ -13,7 +12,7 @@ func (g Generator) generate() ([]byte, error) {
 	case Token:
 		return []byte(randomText(32)), nil
 	case UUID:
-		return []byte(uuid.NewString()), nil
+		return []byte(uuid.NewV4().String()), nil
 	case SessionSecrets:
 		type keys struct {
 			Authentication string `json:"authentication"`

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/tools/clientcmd"
@@ -177,7 +177,7 @@ func TestValuesThatAreNeverReplaced(t *testing.T) {
 	made := meet(t, issuer, need, nil, Everything).Data
 	assert.Equal(t, need.Keys(), slices.Sorted(maps.Keys(made)))
 	assert.Len(t, made["token"], 43)
-	assert.NoError(t, uuid.Validate(string(made["uuid"])))
+	assert.NoError(t, new(uuid.UUID).UnmarshalText(made["uuid"]))
 	var session struct{ Secrets []map[string]string }
 	require.NoError(t, yaml.Unmarshal(made["session"], &session))
 	assert.Len(t, session.Secrets[0]["encryption"], 32)

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"uuid"
 
-	"github.com/google/uuid"
 	"github.com/munnerz/goautoneg"
 )
 
@@ -58,7 +58,7 @@ type call struct {
 func newCall(w http.ResponseWriter, r *http.Request, route *Route) *call {
 	c := &call{writer: w, request: r, route: route, started: time.Now(), id: r.PathValue("id")}
 	if c.requestID = r.Header.Get("X-Request-Id"); !isRequestID(c.requestID) {
-		c.requestID = uuid.NewString()
+		c.requestID = uuid.NewV4().String()
 	}
 	header := w.Header()
 	header.Set("X-Request-Id", c.requestID)

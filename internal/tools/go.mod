@@ -1,6 +1,6 @@
 module github.com/planewright/planewright/internal/tools
 
-go 1.26.2
+go 1.27.0
 
 tool (
 	go.etcd.io/etcd/server/v3

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,11 +23,14 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	}
 }
 
-func TestEveryFieldIsDescribed(t *testing.T) {
+func TestEveryFieldOfOursIsDescribed(t *testing.T) {
 	schemas, err := reflectSchemas(filepath.Join(projectRoot, "api"))
 	require.NoError(t, err)
 	require.Contains(t, schemas, "Endpoint")
 	for name, schema := range schemas {
+		if strings.HasPrefix(name, "K8s") {
+			continue
+		}
 		for field, property := range schema.Properties.FromOldest() {
 			assert.NotEmpty(t, property.Description, "%s.%s needs a comment", name, field)
 		}

@@ -62,20 +62,12 @@ func (s *source) addConstant(spec *ast.ValueSpec) {
 	}
 }
 
-// comment describes a type, or with a field's name that field.
+// comment describes a type of ours, or with a field's name that field. Kubernetes documents its own.
 func (s *source) comment(t reflect.Type, field string) string {
-	if t.PkgPath() == apiPackage {
-		return oneLine(s.comments[strings.TrimSuffix(t.Name()+"."+field, ".")])
-	}
-	documented, ok := reflect.Zero(t).Interface().(interface{ SwaggerDoc() map[string]string })
-	if !ok {
+	if t.PkgPath() != apiPackage {
 		return ""
 	}
-	member, _ := t.FieldByName(field)
-	name, _, _ := strings.Cut(member.Tag.Get("json"), ",")
-	// Kubernetes explains at length; its first sentence says what a field is.
-	sentence, _, _ := strings.Cut(oneLine(documented.SwaggerDoc()[name]), ". ")
-	return sentence
+	return oneLine(s.comments[strings.TrimSuffix(t.Name()+"."+field, ".")])
 }
 
 // enum returns the schema of a type of ours that has string constants, or nil.
