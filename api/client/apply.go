@@ -52,7 +52,7 @@ func (c *Client) Plan(ctx context.Context, id string, spec Spec, options PlanOpt
 	if err := r.setSpec(spec); err != nil {
 		return nil, err
 	}
-	return fetch[api.Outcome](ctx, c, r)
+	return c.fetch[api.Outcome](ctx, r)
 }
 
 // Apply creates or changes a cluster. With ErrNotReady it still returns the outcome.
@@ -136,12 +136,12 @@ type DeleteOptions struct {
 func (c *Client) Delete(ctx context.Context, id string, options DeleteOptions) (*api.Outcome, error) {
 	r := newRequest(http.MethodDelete, "clusters", id, "manifests")
 	r.setIfMatch(options.IfMatch)
-	return fetch[api.Outcome](ctx, c, r)
+	return c.fetch[api.Outcome](ctx, r)
 }
 
 // Purge removes for good what a deleted cluster left.
 func (c *Client) Purge(ctx context.Context, id string, options DeleteOptions) (*api.Outcome, error) {
 	r := newRequest(http.MethodDelete, "data", id)
 	r.setIfMatch(options.IfMatch)
-	return fetch[api.Outcome](ctx, c, r)
+	return c.fetch[api.Outcome](ctx, r)
 }

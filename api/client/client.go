@@ -184,7 +184,7 @@ func readJSON(response *http.Response, into any) error {
 }
 
 // fetch makes a call whose answer is a T.
-func fetch[T any](ctx context.Context, c *Client, r *request) (*T, error) {
+func (c *Client) fetch[T any](ctx context.Context, r *request) (*T, error) {
 	answer := new(T)
 	if err := c.do(ctx, r, func(response *http.Response) error { return readJSON(response, answer) }); err != nil {
 		return nil, err

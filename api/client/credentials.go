@@ -9,20 +9,20 @@ import (
 
 // Kubeconfig issues a short-lived kubeconfig for a guest.
 func (c *Client) Kubeconfig(ctx context.Context, id string, wanted api.KubeconfigRequest) (*api.Kubeconfig, error) {
-	return issue[api.Kubeconfig](ctx, c, id, "kubeconfig", wanted)
+	return c.issue[api.Kubeconfig](ctx, id, "kubeconfig", wanted)
 }
 
 // JoinToken issues a token with which workers join a guest.
 func (c *Client) JoinToken(ctx context.Context, id string, wanted api.JoinTokenRequest) (*api.JoinToken, error) {
-	return issue[api.JoinToken](ctx, c, id, "join-token", wanted)
+	return c.issue[api.JoinToken](ctx, id, "join-token", wanted)
 }
 
-func issue[T any](ctx context.Context, c *Client, id, kind string, wanted any) (*T, error) {
+func (c *Client) issue[T any](ctx context.Context, id, kind string, wanted any) (*T, error) {
 	r := newRequest(http.MethodPost, "credentials", id, kind)
 	if err := r.setJSON(wanted); err != nil {
 		return nil, err
 	}
-	return fetch[T](ctx, c, r)
+	return c.fetch[T](ctx, r)
 }
 
 // RevokeJoinToken takes the token's ID, not the whole token.

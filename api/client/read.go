@@ -14,12 +14,12 @@ const Newest = 0
 
 // Status says how a cluster is doing.
 func (c *Client) Status(ctx context.Context, id string) (*api.Status, error) {
-	return fetch[api.Status](ctx, c, newRequest(http.MethodGet, "clusters", id, "status"))
+	return c.fetch[api.Status](ctx, newRequest(http.MethodGet, "clusters", id, "status"))
 }
 
 // Revisions returns a cluster's history.
 func (c *Client) Revisions(ctx context.Context, id string) (*api.RevisionList, error) {
-	return fetch[api.RevisionList](ctx, c, newRequest(http.MethodGet, "clusters", id, "revisions"))
+	return c.fetch[api.RevisionList](ctx, newRequest(http.MethodGet, "clusters", id, "revisions"))
 }
 
 // Spec returns a revision's spec with its secret values masked, and the cluster's ETag at that revision.
@@ -48,7 +48,7 @@ func (c *Client) List(ctx context.Context, limit int, from string) (*api.Cluster
 	r := newRequest(http.MethodGet, "clusters")
 	r.setIf(limit != 0, "limit", strconv.Itoa(limit))
 	r.setIf(from != "", "continue", from)
-	return fetch[api.ClusterList](ctx, c, r)
+	return c.fetch[api.ClusterList](ctx, r)
 }
 
 // Clusters yields every cluster, page by page. An error is the last thing yielded.

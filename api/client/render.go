@@ -80,7 +80,7 @@ func (c *Client) render(ctx context.Context, id string, spec Spec, target string
 
 // Addons returns the catalog.
 func (c *Client) Addons(ctx context.Context) (*api.AddonList, error) {
-	return fetch[api.AddonList](ctx, c, newRequest(http.MethodGet, "addons"))
+	return c.fetch[api.AddonList](ctx, newRequest(http.MethodGet, "addons"))
 }
 
 // RenderAddon returns one add-on as plain objects for any cluster.

@@ -54,7 +54,7 @@ func (p *Plan) Execute(ctx context.Context, done func(*Change)) {
 	}
 	for _, stage := range slices.Backward(p.stages(func(c *Change) bool { return c.Object == nil })) {
 		run(stage, func(c *Change) error {
-			return p.engine.Client.Delete(ctx, c.resource, c.namespace, c.Ref.Name, c.live.UID)
+			return p.engine.Client.DeleteAny(ctx, c.resource, c.namespace, c.Ref.Name, c.live.UID)
 		}, "delete")
 	}
 }

@@ -75,7 +75,7 @@ func (e *Engine) takeOver(ctx context.Context, c *Change) error {
 		}
 		patch, err := e.takeOverPatch(c, live.DeepCopy())
 		if live = nil; err == nil && patch != nil {
-			_, err = e.Client.Patch(ctx, c.resource, c.namespace, c.Ref.Name, types.JSONPatchType, patch)
+			_, err = e.Client.PatchAny(ctx, c.resource, c.namespace, c.Ref.Name, types.JSONPatchType, patch)
 		}
 		return err
 	})

@@ -9,7 +9,6 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/apply"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/pki/keystore"
 )
@@ -116,7 +115,7 @@ func (f *Fleet) Purge(ctx context.Context, id string, call Call) (*api.Outcome, 
 		outcome.Warnings = []string{"the cluster's data in its external etcd is left as it is: remove it before this id is used again"}
 	}
 	err = s.locked(ctx, func(ctx context.Context) error {
-		return failed(kube.Delete[corev1.Namespace](ctx, f.client, "", s.namespace, s.home.UID), "delete namespace %s", s.namespace)
+		return failed(f.client.Delete[corev1.Namespace](ctx, "", s.namespace, s.home.UID), "delete namespace %s", s.namespace)
 	})
 	if err != nil {
 		return nil, err

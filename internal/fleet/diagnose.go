@@ -28,8 +28,8 @@ type evidence struct {
 func (s *site) diagnose(ctx context.Context, components []api.ComponentStatus) error {
 	e := evidence{claims: s.live.claims.Items}
 	err := together(
-		list(ctx, s.Fleet, s.namespace, metav1.ListOptions{}, &e.pods),
-		list(ctx, s.Fleet, s.namespace, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}, &e.warnings))
+		s.list(ctx, s.namespace, metav1.ListOptions{}, &e.pods),
+		s.list(ctx, s.namespace, metav1.ListOptions{FieldSelector: "type=" + corev1.EventTypeWarning}, &e.warnings))
 	if err != nil {
 		return err
 	}

@@ -118,7 +118,7 @@ func (p *proposal) streamDiff(ctx context.Context, stream string) (string, error
 	var live, planned []byte
 	for piece := 1; p.home != nil; piece++ {
 		var carrier *corev1.ConfigMap
-		if err := find(ctx, p.Fleet, p.namespace, stream+"."+strconv.Itoa(piece), &carrier)(); err != nil {
+		if err := p.find(ctx, p.namespace, stream+"."+strconv.Itoa(piece), &carrier)(); err != nil {
 			return "", err
 		}
 		if carrier == nil {

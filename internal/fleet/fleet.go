@@ -97,17 +97,17 @@ func together(tasks ...func() error) error {
 }
 
 // find is a task that reads an object into target, or leaves that nil if there is none.
-func find[T any, P kube.Object[T]](ctx context.Context, f *Fleet, namespace, name string, target **T) func() error {
+func (f *Fleet) find[T any, P kube.Object[T]](ctx context.Context, namespace, name string, target **T) func() error {
 	return func() (err error) {
-		*target, err = kube.Find[T, P](ctx, f.client, namespace, name)
+		*target, err = f.client.Find[T, P](ctx, namespace, name)
 		return failed(err, "read %s %s", kube.ResourceOf[T]().Kind, name)
 	}
 }
 
 // list is a task that reads a list into target.
-func list[L any, P kube.ListOf[L]](ctx context.Context, f *Fleet, namespace string, options metav1.ListOptions, target *L) func() error {
+func (f *Fleet) list[L any, P kube.ListOf[L]](ctx context.Context, namespace string, options metav1.ListOptions, target *L) func() error {
 	return func() error {
-		found, err := kube.List[L, P](ctx, f.client, namespace, options)
+		found, err := f.client.List[L, P](ctx, namespace, options)
 		if err != nil {
 			return failed(err, "list %s", kube.ResourceOf[L]().Plural)
 		}

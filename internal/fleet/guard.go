@@ -28,13 +28,13 @@ func (p *proposal) guard(ctx context.Context) error {
 		reads      []func() error
 	)
 	if p.home != nil {
-		reads = append(reads, func() error { return p.recallPast(ctx) }, find(ctx, p.Fleet, p.namespace, layout.FixedSettingsName, &fixed))
+		reads = append(reads, func() error { return p.recallPast(ctx) }, p.find(ctx, p.namespace, layout.FixedSettingsName, &fixed))
 	}
 	if p.cluster.Spec.Etcd.External == nil {
-		reads = append(reads, list(ctx, p.Fleet, "", metav1.ListOptions{}, &storage))
+		reads = append(reads, p.list(ctx, "", metav1.ListOptions{}, &storage))
 	}
 	if slices.ContainsFunc(p.wanted, func(w workload) bool { return w.pod.PriorityClassName != "" }) {
-		reads = append(reads, list(ctx, p.Fleet, "", metav1.ListOptions{}, &priorities))
+		reads = append(reads, p.list(ctx, "", metav1.ListOptions{}, &priorities))
 	}
 	if err := together(reads...); err != nil {
 		return err

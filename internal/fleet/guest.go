@@ -24,7 +24,7 @@ func (s *site) dialGuest(ctx context.Context) (*guestClient, error) {
 		return nil, errorf(Refused, "cluster %s has no ConfigMap %s; a PUT makes it", s.id, layout.KeeperConfigName)
 	}
 	var secret *corev1.Secret
-	if err := find(ctx, s.Fleet, s.namespace, name, &secret)(); err != nil {
+	if err := s.find(ctx, s.namespace, name, &secret)(); err != nil {
 		return nil, err
 	}
 	if secret == nil {

@@ -140,14 +140,14 @@ func (c *tenant) kubectl(stdin []byte, args ...string) string {
 
 func get[T any, P kube.Object[T]](c *tenant, name string) *T {
 	c.Helper()
-	object, err := kube.Find[T, P](c.Context(), c.admin, c.namespace, name)
+	object, err := c.admin.Find[T, P](c.Context(), c.namespace, name)
 	require.NoError(c, err)
 	return object
 }
 
 func save[T any, P kube.Object[T]](c *tenant, object P) *T {
 	c.Helper()
-	stored, err := kube.Save[T](c.Context(), c.admin, object)
+	stored, err := c.admin.Save[T](c.Context(), object)
 	require.NoError(c, err)
 	return stored
 }
@@ -192,7 +192,7 @@ func (c *tenant) settle() {
 		IndexDigest:  guest.Digest([]byte(get[corev1.ConfigMap](c, guest.IndexName).Data[guest.IndexKey])),
 	})
 	require.NoError(c, err)
-	require.NoError(c, kube.Delete[corev1.ConfigMap](c.Context(), c.admin, c.namespace, layout.KeeperStatusName, ""))
+	require.NoError(c, c.admin.Delete[corev1.ConfigMap](c.Context(), c.namespace, layout.KeeperStatusName, ""))
 	save(c, &corev1.ConfigMap{ObjectMeta: c.meta(layout.KeeperStatusName, layout.ClusterLabel, c.id), Data: map[string]string{layout.KeeperStatusKey: string(report)}})
 }
 
@@ -215,7 +215,7 @@ func (c *tenant) makeClaim() {
 
 // expireLease stands in for the seconds that a dead holder's Lease takes to run out.
 func (c *tenant) expireLease() {
-	_, err := c.admin.Patch(c.Context(), kube.BuiltIn("coordination.k8s.io/v1", "Lease"), c.namespace, "planewright", types.MergePatchType,
+	_, err := c.admin.PatchAny(c.Context(), kube.BuiltIn("coordination.k8s.io/v1", "Lease"), c.namespace, "planewright", types.MergePatchType,
 		[]byte(`{"spec":{"renewTime":"2020-01-01T00:00:00.000000Z"}}`))
 	require.True(c, err == nil || kube.IsAbsent(err), err)
 }

@@ -23,7 +23,7 @@ const defaultPageSize = 100
 func (f *Fleet) List(ctx context.Context, limit int, continueToken string) (*api.ClusterList, error) {
 	var namespaces corev1.NamespaceList
 	options := metav1.ListOptions{LabelSelector: layout.ClusterLabel, Limit: int64(cmp.Or(limit, defaultPageSize)), Continue: continueToken}
-	err := list(ctx, f, "", options, &namespaces)()
+	err := f.list(ctx, "", options, &namespaces)()
 	if continueToken != "" && (apierrors.IsBadRequest(err) || apierrors.IsResourceExpired(err)) {
 		return nil, api.Faults{{Field: "continue", Detail: "is not valid, or has expired; start again from the first page"}}
 	}
@@ -76,7 +76,7 @@ func (f *Fleet) readAll(ctx context.Context, sites []*site) error {
 			var found corev1.ConfigMapList
 			named := options
 			named.FieldSelector = "metadata.name=" + name
-			err := list(ctx, f, "", named, &found)()
+			err := f.list(ctx, "", named, &found)()
 			for i, configMap := range found.Items {
 				if s := byNamespace[configMap.Namespace]; s != nil {
 					*target(s) = &found.Items[i]
@@ -88,8 +88,8 @@ func (f *Fleet) readAll(ctx context.Context, sites []*site) error {
 	var deployments appsv1.DeploymentList
 	var sets appsv1.StatefulSetList
 	err := together(
-		list(ctx, f, "", options, &deployments),
-		list(ctx, f, "", options, &sets),
+		f.list(ctx, "", options, &deployments),
+		f.list(ctx, "", options, &sets),
 		configMaps(recordName, func(s *site) **corev1.ConfigMap { return &s.stored }),
 		configMaps(layout.KeeperConfigName, func(s *site) **corev1.ConfigMap { return &s.live.configMap }),
 		configMaps(layout.KeeperStatusName, func(s *site) **corev1.ConfigMap { return &s.live.reportMap }),

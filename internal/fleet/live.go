@@ -36,12 +36,12 @@ func (s *site) readLive(ctx context.Context) error {
 		sets        appsv1.StatefulSetList
 	)
 	err := together(
-		list(ctx, s.Fleet, s.namespace, metav1.ListOptions{}, &deployments),
-		list(ctx, s.Fleet, s.namespace, metav1.ListOptions{}, &sets),
-		list(ctx, s.Fleet, s.namespace, ofComponent(layout.Etcd), &l.claims),
-		find(ctx, s.Fleet, s.namespace, layout.KeeperConfigName, &l.configMap),
-		find(ctx, s.Fleet, s.namespace, layout.KeeperStatusName, &l.reportMap),
-		find(ctx, s.Fleet, s.namespace, guest.IndexName, &l.indexMap))
+		s.list(ctx, s.namespace, metav1.ListOptions{}, &deployments),
+		s.list(ctx, s.namespace, metav1.ListOptions{}, &sets),
+		s.list(ctx, s.namespace, ofComponent(layout.Etcd), &l.claims),
+		s.find(ctx, s.namespace, layout.KeeperConfigName, &l.configMap),
+		s.find(ctx, s.namespace, layout.KeeperStatusName, &l.reportMap),
+		s.find(ctx, s.namespace, guest.IndexName, &l.indexMap))
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
 	"k8s.io/utils/ptr"
-
-	"github.com/planewright/planewright/internal/kube"
 )
 
 const (
@@ -94,7 +92,7 @@ func (s *site) takeLease(ctx context.Context, holder string, now time.Time) erro
 	if s.lease != nil {
 		lease.ResourceVersion = s.lease.ResourceVersion
 	}
-	_, err := kube.Save(ctx, s.client, lease)
+	_, err := s.client.Save(ctx, lease)
 	return err
 }
 
@@ -126,7 +124,7 @@ func (s *site) patchLease(ctx context.Context, holder, field string, value any) 
 		{"op": "replace", "path": "/spec/" + field, "value": value},
 	})
 	if err == nil {
-		_, err = kube.Patch[coordinationv1.Lease](ctx, s.client, s.namespace, serviceName, types.JSONPatchType, patch)
+		_, err = s.client.Patch[coordinationv1.Lease](ctx, s.namespace, serviceName, types.JSONPatchType, patch)
 	}
 	return err
 }

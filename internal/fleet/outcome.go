@@ -118,11 +118,11 @@ func (s *site) lacks(ctx context.Context, prerequisite api.Prerequisite) (bool, 
 	switch prerequisite.Kind {
 	case "Secret":
 		var secret *corev1.Secret
-		err := find(ctx, s.Fleet, s.namespace, prerequisite.Name, &secret)()
+		err := s.find(ctx, s.namespace, prerequisite.Name, &secret)()
 		return err == nil && (secret == nil || lacksKey(nil, secret.Data)), err
 	case "ConfigMap":
 		var configMap *corev1.ConfigMap
-		err := find(ctx, s.Fleet, s.namespace, prerequisite.Name, &configMap)()
+		err := s.find(ctx, s.namespace, prerequisite.Name, &configMap)()
 		return err == nil && (configMap == nil || lacksKey(configMap.Data, configMap.BinaryData)), err
 	}
 	return false, nil

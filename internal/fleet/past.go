@@ -29,7 +29,7 @@ type past struct {
 // recallPast brings the record's past up to date with what runs.
 func (s *site) recallPast(ctx context.Context) error {
 	var pods corev1.PodList
-	if err := together(func() error { return s.readLive(ctx) }, list(ctx, s.Fleet, s.namespace, ofComponent(layout.APIServer), &pods)); err != nil {
+	if err := together(func() error { return s.readLive(ctx) }, s.list(ctx, s.namespace, ofComponent(layout.APIServer), &pods)); err != nil {
 		return err
 	}
 	past, config := &s.record.past, s.live.config

@@ -9,7 +9,6 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/apply"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 )
 
@@ -87,7 +86,7 @@ func (s *site) saveRecord(ctx context.Context, inventory apply.Inventory) error 
 	if s.stored != nil {
 		object.ResourceVersion = s.stored.ResourceVersion
 	}
-	s.stored, err = kube.Save(ctx, s.client, object)
+	s.stored, err = s.client.Save(ctx, object)
 	return failed(err, "write ConfigMap %s", recordName)
 }
 

@@ -94,9 +94,9 @@ func (s *site) saveRevision(ctx context.Context, revision api.Revision, content 
 	}
 	return together(
 		func() error {
-			_, err := kube.Create(ctx, s.client, secret)
+			_, err := s.client.Create(ctx, secret)
 			if apierrors.IsAlreadyExists(err) { // from a call that died before it wrote the record
-				_, err = kube.Update(ctx, s.client, secret)
+				_, err = s.client.Update(ctx, secret)
 			}
 			return failed(err, "write Secret %s", secret.Name)
 		},
@@ -114,7 +114,7 @@ func (s *site) dropOldRevisions(ctx context.Context, newest api.Revision) error 
 		return err
 	}
 	for _, secret := range old {
-		if err := kube.Delete[corev1.Secret](ctx, s.client, s.namespace, secret.Name, secret.UID); err != nil {
+		if err := s.client.Delete[corev1.Secret](ctx, s.namespace, secret.Name, secret.UID); err != nil {
 			return failed(err, "delete Secret %s", secret.Name)
 		}
 	}
@@ -161,7 +161,7 @@ func (s *site) readRevision(ctx context.Context, number int) (*api.Cluster, []by
 		return nil, nil, errorf(NotFound, "cluster %s was not applied by this service, and so has no revisions", s.id)
 	}
 	var secret *corev1.Secret
-	if err := find(ctx, s.Fleet, s.namespace, revisionName(number), &secret)(); err != nil {
+	if err := s.find(ctx, s.namespace, revisionName(number), &secret)(); err != nil {
 		return nil, nil, err
 	}
 	if secret == nil || number > s.record.Revision {

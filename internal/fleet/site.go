@@ -12,7 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/planewright/planewright/internal/apply"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 )
 
@@ -43,9 +42,9 @@ func (f *Fleet) survey(ctx context.Context, id string) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	reads := []func() error{find(ctx, f, "", s.namespace, &s.home), find(ctx, f, s.namespace, serviceName, &s.lease)}
+	reads := []func() error{f.find(ctx, "", s.namespace, &s.home), f.find(ctx, s.namespace, serviceName, &s.lease)}
 	if f.role != "" {
-		reads = append(reads, find(ctx, f, s.namespace, serviceName, &s.binding))
+		reads = append(reads, f.find(ctx, s.namespace, serviceName, &s.binding))
 	}
 	if err := together(reads...); err != nil {
 		return nil, err
@@ -57,7 +56,7 @@ func (f *Fleet) survey(ctx context.Context, id string) (*site, error) {
 	if !s.isOurs() {
 		return nil, errorf(Refused, "namespace %s exists and is not this cluster's; to hand it over, give it the label %s=%s", s.namespace, layout.ClusterLabel, id)
 	}
-	if err := find(ctx, f, s.namespace, recordName, &s.stored)(); err != nil {
+	if err := f.find(ctx, s.namespace, recordName, &s.stored)(); err != nil {
 		return nil, err
 	}
 	if s.record, err = readRecord(s.stored); err != nil {
@@ -80,7 +79,7 @@ func (f *Fleet) visit(ctx context.Context, id string) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = together(find(ctx, f, "", s.namespace, &s.home), find(ctx, f, s.namespace, recordName, &s.stored), func() error { return s.readLive(ctx) })
+	err = together(f.find(ctx, "", s.namespace, &s.home), f.find(ctx, s.namespace, recordName, &s.stored), func() error { return s.readLive(ctx) })
 	if err == nil && s.isOurs() {
 		s.record, err = readRecord(s.stored)
 	}
@@ -153,7 +152,7 @@ func listsETag(header, etag string) bool {
 
 // createNamespace fails if anyone else has made it meanwhile, where an apply would take it from them.
 func (s *site) createNamespace(ctx context.Context, namespace *corev1.Namespace) (err error) {
-	s.home, err = kube.Create(ctx, s.client, namespace)
+	s.home, err = s.client.Create(ctx, namespace)
 	if apierrors.IsForbidden(err) {
 		return errorf(Refused, "the management cluster does not allow namespace %s: %v", s.namespace, err)
 	}
@@ -162,7 +161,7 @@ func (s *site) createNamespace(ctx context.Context, namespace *corev1.Namespace)
 
 // bind gives the service its rights in the namespace.
 func (s *site) bind(ctx context.Context) (err error) {
-	s.binding, err = kube.Create(ctx, s.client, &rbacv1.RoleBinding{
+	s.binding, err = s.client.Create(ctx, &rbacv1.RoleBinding{
 		ObjectMeta: s.meta(serviceName),
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: s.role},
 		Subjects:   []rbacv1.Subject{s.account},

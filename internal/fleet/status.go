@@ -106,7 +106,7 @@ func (s *site) problems() []string {
 
 func (s *site) addAddresses(ctx context.Context, status *api.Status) error {
 	var services corev1.ServiceList
-	if err := list(ctx, s.Fleet, s.namespace, metav1.ListOptions{LabelSelector: layout.ClusterLabel}, &services)(); err != nil {
+	if err := s.list(ctx, s.namespace, metav1.ListOptions{LabelSelector: layout.ClusterLabel}, &services)(); err != nil {
 		return err
 	}
 	for _, service := range services.Items {

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/kube"
 )
 
 // kubeletLag is how many minor versions a kubelet may be behind the API server.
@@ -105,7 +104,7 @@ func (s *site) eachNode(ctx context.Context, visit func(*corev1.Node)) error {
 	}
 	defer guest.Close()
 	for options := (metav1.ListOptions{Limit: 100}); ; {
-		nodes, err := kube.List[corev1.NodeList](ctx, guest.Client, "", options)
+		nodes, err := guest.Client.List[corev1.NodeList](ctx, "", options)
 		if err != nil {
 			return guestFailed(err, "check the workers")
 		}

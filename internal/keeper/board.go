@@ -14,7 +14,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 )
@@ -112,7 +111,7 @@ func (b *board) load(ctx context.Context) error {
 		return nil
 	}
 	b.stored = nil
-	stored, err := kube.Find[corev1.ConfigMap](ctx, b.Client, b.Namespace, layout.KeeperStatusName)
+	stored, err := b.Client.Find[corev1.ConfigMap](ctx, b.Namespace, layout.KeeperStatusName)
 	if err != nil {
 		return fmt.Errorf("read %s: %w", statusName, err)
 	}
@@ -148,7 +147,7 @@ func (b *board) store(ctx context.Context, cluster string) error {
 	if cluster != "" {
 		metav1.SetMetaDataLabel(&next.ObjectMeta, layout.ClusterLabel, cluster)
 	}
-	if b.stored, err = kube.Save(ctx, b.Client, next); err != nil {
+	if b.stored, err = b.Client.Save(ctx, next); err != nil {
 		return fmt.Errorf("write %s: %w", statusName, err)
 	}
 	return nil

@@ -48,7 +48,7 @@ func (in *inputs) settings(ctx context.Context) (*settings, error) {
 		return nil, fmt.Errorf("%s has no certificateLifetime", configName)
 	}
 
-	fixed, err := findInput[corev1.ConfigMap](ctx, in, layout.FixedSettingsName)
+	fixed, err := in.find[corev1.ConfigMap](ctx, layout.FixedSettingsName)
 	switch {
 	case err != nil:
 		return nil, err

@@ -204,7 +204,7 @@ func (f *fixture) secret(name string) *corev1.Secret {
 
 // notes maps the name of each of the test's ConfigMaps in the guest to its text.
 func (f *fixture) notes(t require.TestingT) map[string]string {
-	list, err := kube.List[corev1.ConfigMapList](f.Context(), f.guest, f.id, metav1.ListOptions{})
+	list, err := f.guest.List[corev1.ConfigMapList](f.Context(), f.id, metav1.ListOptions{})
 	require.NoError(t, err)
 	notes := map[string]string{}
 	for _, item := range list.Items {
@@ -219,20 +219,20 @@ func (f *fixture) awaitNotes(want map[string]string) {
 }
 
 func get[T any, P kube.Object[T]](t require.TestingT, client *kube.Client, namespace, name string) *T {
-	object, err := kube.Get[T, P](context.Background(), client, namespace, name)
+	object, err := client.Get[T, P](context.Background(), namespace, name)
 	require.NoError(t, err)
 	return object
 }
 
 // put creates an object, or overwrites the one of its name.
 func put[T any, P kube.Object[T]](t require.TestingT, client *kube.Client, object P) {
-	_, err := kube.Update[T](context.Background(), client, object)
+	_, err := client.Update[T](context.Background(), object)
 	if kube.IsAbsent(err) {
-		_, err = kube.Create[T](context.Background(), client, object)
+		_, err = client.Create[T](context.Background(), object)
 	}
 	require.NoError(t, err)
 }
 
 func remove[T any, P kube.Object[T]](t require.TestingT, client *kube.Client, namespace, name string) {
-	require.NoError(t, kube.Delete[T, P](context.Background(), client, namespace, name, ""))
+	require.NoError(t, client.Delete[T, P](context.Background(), namespace, name, ""))
 }

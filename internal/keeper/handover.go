@@ -90,7 +90,7 @@ func (k *Keeper) roll(ctx context.Context, w workload, outdated time.Time) error
 		return nil
 	}
 	patch := fmt.Appendf(nil, `{"spec":{"template":%s}}`, timeAnnotation(layout.KeysAnnotation, outdated))
-	if _, err := k.Client.Patch(ctx, w.resource, k.Namespace, w.Name, types.MergePatchType, patch); err != nil {
+	if _, err := k.Client.PatchAny(ctx, w.resource, k.Namespace, w.Name, types.MergePatchType, patch); err != nil {
 		return fmt.Errorf("roll %s %s: %w", w.resource.Kind, w.Name, err)
 	}
 	k.Log.Info("rolling for new keys", "object", w.resource.Kind+" "+w.Name)
@@ -105,7 +105,7 @@ func (k *Keeper) touch(ctx context.Context, pods []corev1.Pod, selected func(*co
 		if pod.DeletionTimestamp != nil || !selected(pod) {
 			continue
 		}
-		_, err := k.Client.Patch(ctx, kube.ResourceOf[corev1.Pod](), k.Namespace, pod.Name, types.MergePatchType, timeAnnotation(touchedAnnotation, k.Now()))
+		_, err := k.Client.PatchAny(ctx, kube.ResourceOf[corev1.Pod](), k.Namespace, pod.Name, types.MergePatchType, timeAnnotation(touchedAnnotation, k.Now()))
 		if err != nil && !kube.IsAbsent(err) {
 			failures = append(failures, fmt.Errorf("touch Pod %s: %w", pod.Name, err))
 		}
@@ -120,7 +120,7 @@ func timeAnnotation(key string, moment time.Time) []byte {
 // pods leaves out those that have ended.
 func (k *Keeper) pods(ctx context.Context, labelSelector string) ([]corev1.Pod, error) {
 	options := metav1.ListOptions{LabelSelector: labelSelector, FieldSelector: "status.phase!=Succeeded,status.phase!=Failed"}
-	list, err := kube.List[corev1.PodList](ctx, k.Client, k.Namespace, options)
+	list, err := k.Client.List[corev1.PodList](ctx, k.Namespace, options)
 	if err != nil {
 		return nil, fmt.Errorf("list Pods: %w", err)
 	}
@@ -128,11 +128,11 @@ func (k *Keeper) pods(ctx context.Context, labelSelector string) ([]corev1.Pod, 
 }
 
 func (k *Keeper) workloads(ctx context.Context) ([]workload, error) {
-	deployments, err := kube.List[appsv1.DeploymentList](ctx, k.Client, k.Namespace, metav1.ListOptions{})
+	deployments, err := k.Client.List[appsv1.DeploymentList](ctx, k.Namespace, metav1.ListOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("list Deployments: %w", err)
 	}
-	sets, err := kube.List[appsv1.StatefulSetList](ctx, k.Client, k.Namespace, metav1.ListOptions{})
+	sets, err := k.Client.List[appsv1.StatefulSetList](ctx, k.Namespace, metav1.ListOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("list StatefulSets: %w", err)
 	}

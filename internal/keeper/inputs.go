@@ -46,8 +46,8 @@ func (in *inputs) reset() bool {
 	return stale
 }
 
-// findInput returns nil if there is no such object.
-func findInput[T any, P kube.Object[T]](ctx context.Context, in *inputs, name string) (*T, error) {
+// find returns nil if there is no such object.
+func (in *inputs) find[T any, P kube.Object[T]](ctx context.Context, name string) (*T, error) {
 	read := keystore.Name{Kind: kube.ResourceOf[T]().Kind, Name: name}
 	// Before the call, so that a change during it counts.
 	in.mutex.Lock()
@@ -57,7 +57,7 @@ func findInput[T any, P kube.Object[T]](ctx context.Context, in *inputs, name st
 	in.read[read] = true
 	in.mutex.Unlock()
 
-	object, err := kube.Find[T, P](ctx, in.Client, in.Namespace, name)
+	object, err := in.Client.Find[T, P](ctx, in.Namespace, name)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", read, err)
 	}
@@ -68,7 +68,7 @@ func findInput[T any, P kube.Object[T]](ctx context.Context, in *inputs, name st
 func (in *inputs) value(ctx context.Context, from guest.Source) ([]byte, error) {
 	switch {
 	case from.Secret != "":
-		secret, err := findInput[corev1.Secret](ctx, in, from.Secret)
+		secret, err := in.find[corev1.Secret](ctx, from.Secret)
 		if secret == nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (in *inputs) value(ctx context.Context, from guest.Source) ([]byte, error) 
 		}
 		return nil, nil
 	case from.ConfigMap != "":
-		configMap, err := findInput[corev1.ConfigMap](ctx, in, from.ConfigMap)
+		configMap, err := in.find[corev1.ConfigMap](ctx, from.ConfigMap)
 		if configMap == nil {
 			return nil, err
 		}
@@ -86,7 +86,7 @@ func (in *inputs) value(ctx context.Context, from guest.Source) ([]byte, error) 
 		}
 		return configMap.BinaryData[from.Key], nil
 	default:
-		service, err := findInput[corev1.Service](ctx, in, from.Service)
+		service, err := in.find[corev1.Service](ctx, from.Service)
 		if service == nil || service.Spec.ClusterIP == "" || service.Spec.ClusterIP == corev1.ClusterIPNone {
 			return nil, err
 		}

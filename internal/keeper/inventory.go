@@ -42,7 +42,7 @@ type inventory struct {
 }
 
 func readInventory(ctx context.Context, client *kube.Client, namespace, cluster string) (*inventory, error) {
-	secret, err := kube.Find[corev1.Secret](ctx, client, namespace, InventoryName)
+	secret, err := client.Find[corev1.Secret](ctx, namespace, InventoryName)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", inventoryName, err)
 	}
@@ -79,7 +79,7 @@ func (i *inventory) save(ctx context.Context, bundle string, applied apply.Inven
 		return err
 	}
 	i.secret.Data = map[string][]byte{inventoryKey: data}
-	stored, err := kube.Save(ctx, i.client, i.secret)
+	stored, err := i.client.Save(ctx, i.secret)
 	if err != nil {
 		i.doubtful = true
 		return fmt.Errorf("write %s: %w", inventoryName, err)

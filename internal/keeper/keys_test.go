@@ -15,7 +15,6 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/guest"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/pki"
@@ -33,7 +32,7 @@ var controllersAndAPIServer = []string{layout.APIServer, "kube-controller-manage
 
 // keys maps each Secret that the keeper made to its resourceVersion.
 func (f *fixture) keys(t require.TestingT) map[string]string {
-	list, err := kube.List[corev1.SecretList](f.Context(), f.management, f.namespace, metav1.ListOptions{LabelSelector: keystore.Label})
+	list, err := f.management.List[corev1.SecretList](f.Context(), f.namespace, metav1.ListOptions{LabelSelector: keystore.Label})
 	require.NoError(t, err)
 	versions := map[string]string{}
 	for _, secret := range list.Items {

@@ -10,7 +10,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/controlplane"
-	"github.com/planewright/planewright/internal/kube"
 	"github.com/planewright/planewright/internal/layout"
 )
 
@@ -51,7 +50,7 @@ func (k *Keeper) recordVersion(ctx context.Context, found *report) error {
 
 // apiServersRun reports whether an API server with the image serves, and none with another can.
 func (k *Keeper) apiServersRun(ctx context.Context, image string) (bool, error) {
-	deployment, err := kube.Find[appsv1.Deployment](ctx, k.Client, k.Namespace, layout.APIServer)
+	deployment, err := k.Client.Find[appsv1.Deployment](ctx, k.Namespace, layout.APIServer)
 	if err != nil {
 		return false, fmt.Errorf("read Deployment %s: %w", layout.APIServer, err)
 	}

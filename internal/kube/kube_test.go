@@ -32,21 +32,21 @@ func connect(t *testing.T) (*kube.Client, *testenv.Tap, string) {
 func TestAnObjectsLife(t *testing.T) {
 	client, _, namespace := connect(t)
 	ctx := t.Context()
-	made, err := kube.Create(ctx, client, &networkingv1.NetworkPolicy{ObjectMeta: manifest.Meta(namespace, "a")})
+	made, err := client.Create(ctx, &networkingv1.NetworkPolicy{ObjectMeta: manifest.Meta(namespace, "a")})
 	require.NoError(t, err)
 	made.Labels = map[string]string{"x": "y"}
-	_, err = kube.Update(ctx, client, made)
+	_, err = client.Update(ctx, made)
 	require.NoError(t, err)
-	_, err = kube.Update(ctx, client, made)
+	_, err = client.Update(ctx, made)
 	assert.True(t, apierrors.IsConflict(err), err)
 
-	require.NoError(t, kube.Delete[networkingv1.NetworkPolicy](ctx, client, namespace, "a", "another-uid"))
-	list, err := kube.List[networkingv1.NetworkPolicyList](ctx, client, namespace, metav1.ListOptions{LabelSelector: "x=y"})
+	require.NoError(t, client.Delete[networkingv1.NetworkPolicy](ctx, namespace, "a", "another-uid"))
+	list, err := client.List[networkingv1.NetworkPolicyList](ctx, namespace, metav1.ListOptions{LabelSelector: "x=y"})
 	require.NoError(t, err)
 	assert.Len(t, list.Items, 1)
 
-	require.NoError(t, kube.Delete[networkingv1.NetworkPolicy](ctx, client, namespace, "a", made.UID))
-	found, err := kube.Find[networkingv1.NetworkPolicy](ctx, client, namespace, "a")
+	require.NoError(t, client.Delete[networkingv1.NetworkPolicy](ctx, namespace, "a", made.UID))
+	found, err := client.Find[networkingv1.NetworkPolicy](ctx, namespace, "a")
 	require.NoError(t, err)
 	assert.Nil(t, found)
 }
@@ -54,7 +54,7 @@ func TestAnObjectsLife(t *testing.T) {
 func TestAProxys404IsNoProofOfAbsence(t *testing.T) {
 	client, tap, namespace := connect(t)
 	tap.Intercept(func(w http.ResponseWriter, r *http.Request, _ http.Handler) { http.NotFound(w, r) })
-	_, err := kube.Find[corev1.Secret](t.Context(), client, namespace, "a")
+	_, err := client.Find[corev1.Secret](t.Context(), namespace, "a")
 	assert.Error(t, err)
 }
 
@@ -69,7 +69,7 @@ func TestServes(t *testing.T) {
 
 func TestWatchStartsOverAfterALostConnection(t *testing.T) {
 	client, tap, namespace := connect(t)
-	_, err := kube.Create(t.Context(), client, &corev1.ConfigMap{ObjectMeta: manifest.Meta(namespace, "a")})
+	_, err := client.Create(t.Context(), &corev1.ConfigMap{ObjectMeta: manifest.Meta(namespace, "a")})
 	require.NoError(t, err)
 	tap.Intercept(func(w http.ResponseWriter, _ *http.Request, _ http.Handler) {
 		tap.Intercept(nil)

@@ -28,13 +28,13 @@ type ListOf[L any] interface {
 }
 
 // Get reads an object. The namespace is empty for one that has none.
-func Get[T any, P Object[T]](ctx context.Context, c *Client, namespace, name string) (*T, error) {
+func (c *Client) Get[T any, P Object[T]](ctx context.Context, namespace, name string) (*T, error) {
 	return into[T, P](ctx, c.collection(http.MethodGet, ResourceOf[T](), namespace).Name(name), acceptTyped)
 }
 
 // Find is Get, but returns nil and no error if the server says that there is no such object.
-func Find[T any, P Object[T]](ctx context.Context, c *Client, namespace, name string) (*T, error) {
-	object, err := Get[T, P](ctx, c, namespace, name)
+func (c *Client) Find[T any, P Object[T]](ctx context.Context, namespace, name string) (*T, error) {
+	object, err := c.Get[T, P](ctx, namespace, name)
 	if IsAbsent(err) {
 		return nil, nil
 	}
@@ -48,28 +48,28 @@ func IsAbsent(err error) bool {
 }
 
 // List reads a list type, such as corev1.PodList, from one namespace or, with none, from all.
-func List[L any, P ListOf[L]](ctx context.Context, c *Client, namespace string, options metav1.ListOptions) (*L, error) {
+func (c *Client) List[L any, P ListOf[L]](ctx context.Context, namespace string, options metav1.ListOptions) (*L, error) {
 	return into[L, P](ctx, withOptions(c.collection(http.MethodGet, ResourceOf[L](), namespace), &options), acceptTyped)
 }
 
 // Create makes an object, and returns it as stored.
-func Create[T any, P Object[T]](ctx context.Context, c *Client, object P) (*T, error) {
+func (c *Client) Create[T any, P Object[T]](ctx context.Context, object P) (*T, error) {
 	return send[T, P](ctx, c.collection(http.MethodPost, ResourceOf[T](), object.GetNamespace()), object)
 }
 
 // Update replaces an object, unless its resourceVersion is stale, and returns it as stored.
-func Update[T any, P Object[T]](ctx context.Context, c *Client, object P) (*T, error) {
+func (c *Client) Update[T any, P Object[T]](ctx context.Context, object P) (*T, error) {
 	return send[T, P](ctx, c.collection(http.MethodPut, ResourceOf[T](), object.GetNamespace()).Name(object.GetName()), object)
 }
 
-// Patch changes an object, and returns it as stored. For server-side apply use Client.Apply.
-func Patch[T any, P Object[T]](ctx context.Context, c *Client, namespace, name string, kind types.PatchType, patch []byte) (*T, error) {
+// Patch changes an object, and returns it as stored. For server-side apply use Apply.
+func (c *Client) Patch[T any, P Object[T]](ctx context.Context, namespace, name string, kind types.PatchType, patch []byte) (*T, error) {
 	return into[T, P](ctx, c.patch(ResourceOf[T](), namespace, name, kind, patch), acceptTyped)
 }
 
 // Delete removes an object if it exists and, where uid is given, still has that UID.
-func Delete[T any, P Object[T]](ctx context.Context, c *Client, namespace, name string, uid types.UID) error {
-	return c.Delete(ctx, ResourceOf[T](), namespace, name, uid)
+func (c *Client) Delete[T any, P Object[T]](ctx context.Context, namespace, name string, uid types.UID) error {
+	return c.DeleteAny(ctx, ResourceOf[T](), namespace, name, uid)
 }
 
 func send[T any, P Object[T]](ctx context.Context, request *rest.Request, object P) (*T, error) {

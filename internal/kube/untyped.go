@@ -50,14 +50,14 @@ func (c *Client) DryRunUpdate(ctx context.Context, r Resource, namespace, name s
 	return body(do(ctx, request.SetHeader("Content-Type", runtime.ContentTypeJSON).Body(object)))
 }
 
-// Patch changes an object of any kind.
-func (c *Client) Patch(ctx context.Context, r Resource, namespace, name string, kind types.PatchType, patch []byte) (*Metadata, error) {
+// PatchAny changes an object of any kind.
+func (c *Client) PatchAny(ctx context.Context, r Resource, namespace, name string, kind types.PatchType, patch []byte) (*Metadata, error) {
 	return into[Metadata](ctx, c.patch(r, namespace, name, kind, patch), acceptMetadata)
 }
 
-// Delete removes an object, and in the background what it owns. It is no error
+// DeleteAny removes an object, and in the background what it owns. It is no error
 // if the object is gone or, where uid is given, another has taken its name.
-func (c *Client) Delete(ctx context.Context, r Resource, namespace, name string, uid types.UID) error {
+func (c *Client) DeleteAny(ctx context.Context, r Resource, namespace, name string, uid types.UID) error {
 	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
 	if uid != "" {
 		options.Preconditions = metav1.NewUIDPreconditions(string(uid))

@@ -49,10 +49,10 @@ func (k keychain) Resolve(repository authn.Resource) (authn.Authenticator, error
 		if credentials, found := k[scope]; found {
 			return authn.FromConfig(credentials), nil
 		}
-		parent := strings.LastIndexByte(scope, '/')
-		if parent < 0 {
+		parent, _, found := strings.CutLast(scope, "/")
+		if !found {
 			return authn.Anonymous, nil
 		}
-		scope = scope[:parent]
+		scope = parent
 	}
 }

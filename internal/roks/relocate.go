@@ -22,12 +22,12 @@ func (c *Conversion) Relocate() (added bool) {
 	}
 	tagged, _, _ := strings.Cut(image, "@")
 	// A colon before the last slash is a registry's port.
-	colon := strings.LastIndex(tagged, ":")
-	if colon <= strings.LastIndex(tagged, "/") {
+	repository, tag, found := strings.CutLast(tagged, ":")
+	if !found || strings.Contains(tag, "/") {
 		c.fault("releaseImage", "needs a tag, from which its components' repository is named, since it lacks originReleasePrefix")
 		return false
 	}
-	copies := tagged[:colon] + "-" + tagged[colon+1:]
+	copies := repository + "-" + tag
 	originals := []string{componentRepository}
 	if release := c.Spec.OpenShift.Release; release != nil {
 		originals = slices.Sorted(maps.Values(release.Images))

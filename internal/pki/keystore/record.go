@@ -71,12 +71,12 @@ func (s Store) find(ctx context.Context, name Name) (*record, error) {
 	var err error
 	if name.Kind == ConfigMap {
 		var configMap *corev1.ConfigMap
-		if configMap, err = kube.Find[corev1.ConfigMap](ctx, s.Client, s.Namespace, name.Name); configMap != nil {
+		if configMap, err = s.Client.Find[corev1.ConfigMap](ctx, s.Namespace, name.Name); configMap != nil {
 			found = configMapRecord(configMap)
 		}
 	} else {
 		var secret *corev1.Secret
-		if secret, err = kube.Find[corev1.Secret](ctx, s.Client, s.Namespace, name.Name); secret != nil {
+		if secret, err = s.Client.Find[corev1.Secret](ctx, s.Namespace, name.Name); secret != nil {
 			found = secretRecord(secret)
 		}
 	}
@@ -105,7 +105,7 @@ func (s Store) save(ctx context.Context, r *record) (err error) {
 }
 
 func put[T any, P kube.Object[T]](ctx context.Context, client *kube.Client, object P) error {
-	stored, err := kube.Save[T](ctx, client, object)
+	stored, err := client.Save[T](ctx, object)
 	if err == nil {
 		*object = *stored
 	}

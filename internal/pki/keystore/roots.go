@@ -136,7 +136,7 @@ func (s Store) stamp(ctx context.Context, held *holdings, cluster, fingerprint s
 		if claim.Labels[layout.AppLabel] != layout.Etcd || claim.Annotations[FingerprintAnnotation] != "" {
 			continue
 		}
-		_, err := s.Client.Patch(ctx, kube.ResourceOf[corev1.PersistentVolumeClaim](), s.Namespace, claim.Name, types.MergePatchType, patch)
+		_, err := s.Client.PatchAny(ctx, kube.ResourceOf[corev1.PersistentVolumeClaim](), s.Namespace, claim.Name, types.MergePatchType, patch)
 		if err != nil && !kube.IsAbsent(err) {
 			return fmt.Errorf("stamp PersistentVolumeClaim %s: %w", claim.Name, err)
 		}

@@ -69,11 +69,11 @@ func (s Store) survey(ctx context.Context) (*holdings, error) {
 		claims     *metav1.PartialObjectMetadataList
 	)
 	group.Go(func() (err error) {
-		secrets, err = kube.List[corev1.SecretList](ctx, s.Client, s.Namespace, ours)
+		secrets, err = s.Client.List[corev1.SecretList](ctx, s.Namespace, ours)
 		return err
 	})
 	group.Go(func() (err error) {
-		configMaps, err = kube.List[corev1.ConfigMapList](ctx, s.Client, s.Namespace, ours)
+		configMaps, err = s.Client.List[corev1.ConfigMapList](ctx, s.Namespace, ours)
 		return err
 	})
 	group.Go(func() (err error) {
