@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -100,8 +99,8 @@ func missingNamespaces(known map[string]bool, objects, others []manifest.Object)
 		}
 		if !slices.ContainsFunc(standIns, isIt) && !slices.ContainsFunc(objects, isIt) && !slices.ContainsFunc(others, isIt) {
 			standIns = append(standIns, &corev1.Namespace{
-				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"},
-				ObjectMeta: metav1.ObjectMeta{Name: name, Annotations: map[string]string{manifest.CreateOnly: "true"}},
+				APIVersion: "v1", Kind: "Namespace",
+				Name: name, Annotations: map[string]string{manifest.CreateOnly: "true"},
 			})
 		}
 	}

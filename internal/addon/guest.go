@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/planewright/planewright/api"
@@ -122,7 +121,7 @@ func (p *prepared) forKeeper(objects []manifest.Object) (fitted []manifest.Objec
 	}
 	for _, serving := range servings {
 		secret := &corev1.Secret{
-			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+			APIVersion: "v1", Kind: "Secret",
 			ObjectMeta: manifest.Meta(serving.Namespace, serving.Secret),
 			Type:       corev1.SecretTypeTLS,
 			Data:       map[string][]byte{controlplane.CertFile: {}, controlplane.KeyFile: {}},

@@ -62,7 +62,7 @@ func (k *kept) apply(t *testing.T, c *addon.Catalog, addons []api.Addon, flags .
 
 func (k *kept) supply(t *testing.T, name string, data map[string]string) {
 	t.Helper()
-	_, err := k.management.Client.CoreV1().Secrets(k.cluster.Namespace).Create(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, StringData: data}, metav1.CreateOptions{})
+	_, err := k.management.Client.CoreV1().Secrets(k.cluster.Namespace).Create(t.Context(), &corev1.Secret{Name: name, StringData: data}, metav1.CreateOptions{})
 	require.NoError(t, err)
 }
 

@@ -1,6 +1,7 @@
 package addon_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -111,9 +112,7 @@ func TestWhatOLMRefusesIsRefused(t *testing.T) {
 		"olm.constraint, which only OLM can": {dependencies: "dependencies: [{type: olm.constraint}]"},
 	} {
 		catalog := files{csv: widgetCSV, crd: addontest.CRD(widgets, "Widget", 0, "v1"), "base/csv.yaml": strings.Replace(widgetCSV, "widget.v1", "base.v1", 1)}
-		for name, text := range changes {
-			catalog[name] = text
-		}
+		maps.Copy(catalog, changes)
 		c, err := addon.Load(addontest.Directory(t, catalog))
 		require.NoError(t, err)
 		assert.Contains(t, info(t, c, "widget").Problem, reason)

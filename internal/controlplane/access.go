@@ -20,7 +20,7 @@ var accessParcel = guest.Static(accessBundleName, func() []manifest.Object {
 // accessBundle gives people their rights through bindings, which unlike
 // system:masters pass through authorization.
 func (p *Plane) accessBundle() guest.Bundle {
-	return guest.Bundle{Terms: guest.Terms{Name: accessBundleName}, Parcels: []*guest.Parcel{p.Parcel(accessParcel())}}
+	return guest.Bundle{Name: accessBundleName, Parcels: []*guest.Parcel{p.Parcel(accessParcel())}}
 }
 
 // AdminKubeconfig is the Secret that reaches the guest at its endpoint.

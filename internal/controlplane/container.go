@@ -71,7 +71,7 @@ func sized(defaults, given corev1.ResourceRequirements) corev1.ResourceRequireme
 
 func configMapVariable(name, configMap, key string) corev1.EnvVar {
 	return corev1.EnvVar{Name: name, ValueFrom: &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
-		LocalObjectReference: corev1.LocalObjectReference{Name: configMap}, Key: key,
+		Name: configMap, Key: key,
 	}}}
 }
 

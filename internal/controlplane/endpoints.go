@@ -17,10 +17,8 @@ func (p *Plane) DeliverAPIEndpoints() {
 	endpoint := p.Spec.Endpoint
 	ipv6 := p.Spec.Network.APIAddress().Is6()
 	slice := &discoveryv1.EndpointSlice{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: metav1.NamespaceDefault, Name: "kubernetes",
-			Labels: map[string]string{discoveryv1.LabelServiceName: "kubernetes", discoveryv1.LabelManagedBy: "planewright.io"},
-		},
+		Namespace: metav1.NamespaceDefault, Name: "kubernetes",
+		Labels:      map[string]string{discoveryv1.LabelServiceName: "kubernetes", discoveryv1.LabelManagedBy: "planewright.io"},
 		AddressType: discoveryv1.AddressTypeIPv4,
 		Endpoints:   []discoveryv1.Endpoint{{Conditions: discoveryv1.EndpointConditions{Ready: new(true)}}},
 		Ports:       []discoveryv1.EndpointPort{{Name: new("https"), Protocol: new(corev1.ProtocolTCP), Port: &endpoint.Port}},

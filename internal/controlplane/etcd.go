@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/layout"
@@ -121,9 +120,9 @@ func (p *Plane) etcdClaim() *corev1.PersistentVolumeClaim {
 	// The list of claims is compared whole, so it states what the API server would
 	// add. Otherwise two appliers of the same set would conflict.
 	claim := &corev1.PersistentVolumeClaim{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
-		Status:     corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimPending},
-		ObjectMeta: metav1.ObjectMeta{Name: "data"},
+		APIVersion: "v1", Kind: "PersistentVolumeClaim",
+		Status: corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimPending},
+		Name:   "data",
 		Spec: corev1.PersistentVolumeClaimSpec{
 			VolumeMode:  new(corev1.PersistentVolumeFilesystem),
 			AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
@@ -143,14 +142,12 @@ func (p *Plane) etcdContainer() Container {
 	// Above 8 GiB etcd warns.
 	quota := min(p.Spec.Etcd.Storage.Size.Value()/3, 8<<30)
 	return Container{
-		Container: corev1.Container{
-			Image:        etcdImage,
-			Command:      []string{"etcd"},
-			Env:          []corev1.EnvVar{FieldVariable("POD_NAME", "metadata.name")},
-			Resources:    Requests("50m", "256Mi"),
-			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/var/lib/etcd"}},
-		},
-		Fixed: []string{layout.FixedEtcdPeers},
+		Image:        etcdImage,
+		Command:      []string{"etcd"},
+		Env:          []corev1.EnvVar{FieldVariable("POD_NAME", "metadata.name")},
+		Resources:    Requests("50m", "256Mi"),
+		VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/var/lib/etcd"}},
+		Fixed:        []string{layout.FixedEtcdPeers},
 		Health: Health{
 			Port: etcdHealthPort, Scheme: corev1.URISchemeHTTP,
 			// A full database still serves reads and deletes, and restarting restores no quorum.

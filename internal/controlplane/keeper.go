@@ -16,14 +16,11 @@ func (p *Plane) keeper() Component {
 		Awake:          true,
 		ServiceAccount: layout.Keeper,
 		Containers: []Container{{
-			Container: corev1.Container{
-				Image:     p.Image,
-				Command:   []string{"planewright", "keeper"},
-				Resources: Requests("25m", "32Mi"),
-				ReadinessProbe: &corev1.Probe{PeriodSeconds: 2, TimeoutSeconds: 5, ProbeHandler: corev1.ProbeHandler{
-					HTTPGet: &corev1.HTTPGetAction{Path: layout.KeeperReadyPath, Port: intstr.FromInt32(layout.KeeperProbePort)},
-				}},
-			},
+			Image:     p.Image,
+			Command:   []string{"planewright", "keeper"},
+			Resources: Requests("25m", "32Mi"),
+			ReadinessProbe: &corev1.Probe{PeriodSeconds: 2, TimeoutSeconds: 5,
+				HTTPGet: &corev1.HTTPGetAction{Path: layout.KeeperReadyPath, Port: intstr.FromInt32(layout.KeeperProbePort)}},
 			Flags:    []Flag{Wired("namespace", p.Namespace)},
 			Reserved: []string{"kubeconfig"},
 			Health:   Health{Port: layout.KeeperProbePort, Scheme: corev1.URISchemeHTTP, Live: layout.KeeperLivePath},

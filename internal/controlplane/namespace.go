@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
@@ -22,7 +21,7 @@ func (p *Plane) namespace() *corev1.Namespace {
 	if !p.Spec.AdoptsToolkit() {
 		labels["pod-security.kubernetes.io/enforce"] = "restricted"
 	}
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: p.Namespace, Labels: labels, Annotations: neverPrune}}
+	return &corev1.Namespace{Name: p.Namespace, Labels: labels, Annotations: neverPrune}
 }
 
 func (p *Plane) fixedSettings() layout.Fixed {
@@ -55,8 +54,8 @@ func (p *Plane) fixedSettings() layout.Fixed {
 
 func (p *Plane) fixedSettingsObject() *corev1.ConfigMap {
 	return &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Name: layout.FixedSettingsName, Annotations: neverPrune},
-		Immutable:  new(true),
-		Data:       p.Fixed,
+		Name: layout.FixedSettingsName, Annotations: neverPrune,
+		Immutable: new(true),
+		Data:      p.Fixed,
 	}
 }

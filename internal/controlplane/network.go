@@ -38,7 +38,7 @@ func (p *Plane) networkPolicies() []manifest.Object {
 
 func ingressPolicy(name string, pods map[string]string, rule networkingv1.NetworkPolicyIngressRule) *networkingv1.NetworkPolicy {
 	return &networkingv1.NetworkPolicy{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Name: name,
 		Spec: networkingv1.NetworkPolicySpec{
 			PodSelector: metav1.LabelSelector{MatchLabels: pods},
 			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
@@ -55,8 +55,8 @@ func Port(name string, port, target int32) corev1.ServicePort {
 // Service reaches the pods of a component from inside the management cluster.
 func Service(name, component string, ports ...corev1.ServicePort) *corev1.Service {
 	return &corev1.Service{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
-		Spec:       corev1.ServiceSpec{Selector: map[string]string{layout.AppLabel: component}, Ports: ports},
+		Name: name,
+		Spec: corev1.ServiceSpec{Selector: map[string]string{layout.AppLabel: component}, Ports: ports},
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 func (p *Plane) pod(c *Component, selector *metav1.LabelSelector) corev1.PodTemplateSpec {
 	pod := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: merged(c.PodLabels, selector.MatchLabels), Annotations: c.PodAnnotations},
+		Labels: merged(c.PodLabels, selector.MatchLabels), Annotations: c.PodAnnotations,
 		Spec: corev1.PodSpec{
 			ServiceAccountName:           c.ServiceAccount,
 			AutomountServiceAccountToken: new(c.ServiceAccount != ""),

@@ -70,7 +70,7 @@ func (p *Plane) secretFiles(meta metav1.ObjectMeta, files map[string]api.SecretV
 	var sources []corev1.VolumeProjection
 	project := func(secret string, items ...corev1.KeyToPath) {
 		sources = append(sources, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
-			LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Items: items,
+			Name: secret, Items: items,
 		}})
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
@@ -98,5 +98,5 @@ func SecretSource(name string) corev1.VolumeSource {
 
 // ConfigMapSource mounts a whole ConfigMap.
 func ConfigMapSource(name string) corev1.VolumeSource {
-	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}}}
+	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{Name: name}}
 }

@@ -88,7 +88,7 @@ func (p *Plane) strategy(replicas int32) appsv1.DeploymentStrategy {
 // disruptionBudget always leaves a drain one pod to evict.
 func disruptionBudget(name string, selector *metav1.LabelSelector) *policyv1.PodDisruptionBudget {
 	return &policyv1.PodDisruptionBudget{
-		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Name: name,
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			Selector:                   selector,
 			MaxUnavailable:             new(intstr.FromInt32(1)),

@@ -36,7 +36,7 @@ func serviceAccount(t *testing.T, server *testenv.Server) account {
 }
 
 func (a account) createNamespace(name string, labels map[string]string, dryRun ...string) error {
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}}
+	namespace := &corev1.Namespace{Name: name, Labels: labels}
 	_, err := a.CoreV1().Namespaces().Create(a.t.Context(), namespace, metav1.CreateOptions{DryRun: dryRun})
 	return err
 }
@@ -64,7 +64,7 @@ func (a account) listSecrets(namespace string) error {
 }
 
 func (a account) writeSecret(namespace string) error {
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
+	secret := &corev1.Secret{GenerateName: "test-"}
 	_, err := a.CoreV1().Secrets(namespace).Create(a.t.Context(), secret, metav1.CreateOptions{})
 	return err
 }

@@ -95,9 +95,10 @@ func runScript(t testing.TB, script string, setting Setting) error {
 }
 
 func pattern(expected string) string {
-	pattern := "(?s)"
+	var pattern strings.Builder
+	pattern.WriteString("(?s)")
 	for line := range strings.Lines(expected) {
-		pattern += ".*" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(line)), `\.\.\.`, `[^\n]*`)
+		pattern.WriteString(".*" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(line)), `\.\.\.`, `[^\n]*`))
 	}
-	return pattern
+	return pattern.String()
 }

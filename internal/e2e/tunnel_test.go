@@ -88,14 +88,14 @@ func dialThroughTheGuest(t *testing.T, c *Cluster, admin *Access) {
 			ObjectSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"hook": name}},
 			Rules: []admissionregistrationv1.RuleWithOperations{{
 				Operations: []admissionregistrationv1.OperationType{admissionregistrationv1.Create},
-				Rule:       admissionregistrationv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"configmaps"}},
+				APIGroups:  []string{""}, APIVersions: []string{"v1"}, Resources: []string{"configmaps"},
 			}},
 		}
 	}
 	set, err := manifest.NewSet(
 		&corev1.Service{ObjectMeta: manifest.Meta("default", "echo"), Spec: corev1.ServiceSpec{Ports: []corev1.ServicePort{{Port: 443}}}},
 		&discoveryv1.EndpointSlice{
-			ObjectMeta:  metav1.ObjectMeta{Namespace: "default", Name: "echo", Labels: map[string]string{discoveryv1.LabelServiceName: "echo"}},
+			Namespace: "default", Name: "echo", Labels: map[string]string{discoveryv1.LabelServiceName: "echo"},
 			AddressType: discoveryv1.AddressTypeIPv4,
 			Endpoints:   []discoveryv1.Endpoint{{Addresses: []string{NodeHost(t)}}},
 			Ports:       []discoveryv1.EndpointPort{{Name: new(""), Port: &port}},
@@ -116,7 +116,7 @@ func dialThroughTheGuest(t *testing.T, c *Cluster, admin *Access) {
 	for _, replica := range eachAPIServer(t, c, admin) {
 		Eventually(t, "calls come from the worker", func(check *assert.CollectT) {
 			for _, name := range []string{"url", "service"} {
-				hooked := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "hooked", Labels: map[string]string{"hook": name}}}
+				hooked := &corev1.ConfigMap{Name: "hooked", Labels: map[string]string{"hook": name}}
 				_, err := replica.CoreV1().ConfigMaps("default").Create(t.Context(), hooked, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 				require.ErrorContains(check, err, "called from "+workerNetwork)
 			}

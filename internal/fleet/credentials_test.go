@@ -97,7 +97,7 @@ func TestWorkers(t *testing.T) {
 		c := c.in(t)
 		nodes := guest.Client.CoreV1().Nodes()
 		_, err := nodes.Create(t.Context(), &corev1.Node{
-			ObjectMeta: metav1.ObjectMeta{Name: "ranged"}, Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.200.0/24"}},
+			Name: "ranged", Spec: corev1.NodeSpec{PodCIDRs: []string{"10.244.200.0/24"}},
 		}, metav1.CreateOptions{})
 		require.NoError(t, err)
 		assert.Contains(t, c.refused(pods("10.244.0.0/17")), "network.podCIDRs: must hold the range of every worker; first remove 1 of the workers: ranged (10.244.200.0/24)")
@@ -112,7 +112,7 @@ func TestWorkers(t *testing.T) {
 		nodes := guest.Client.CoreV1().Nodes()
 		for name, kubelet := range map[string]string{"old": "v1.29.9+k3s1", "recent": "v1.30.0"} {
 			_, err := nodes.Create(t.Context(), &corev1.Node{
-				ObjectMeta: metav1.ObjectMeta{Name: name}, Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: kubelet}},
+				Name: name, Status: corev1.NodeStatus{NodeInfo: corev1.NodeSystemInfo{KubeletVersion: kubelet}},
 			}, metav1.CreateOptions{})
 			require.NoError(t, err)
 		}

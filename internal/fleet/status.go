@@ -34,10 +34,8 @@ func (f *Fleet) Status(ctx context.Context, id string) (*api.Status, error) {
 func (s *site) status() *api.Status {
 	config, report := s.live.config, s.live.report
 	status := &api.Status{
-		Summary: api.Summary{
-			ID: s.id, Namespace: s.namespace, State: api.StateDeleted, Revision: s.record.Revision,
-			Version: config.Version, RunningVersion: report.Version, Endpoint: config.Endpoint,
-		},
+		ID: s.id, Namespace: s.namespace, State: api.StateDeleted, Revision: s.record.Revision,
+		Version: config.Version, RunningVersion: report.Version, Endpoint: config.Endpoint,
 		ETag: s.etag(), Components: []api.ComponentStatus{},
 	}
 	if !s.exists() {

@@ -69,9 +69,8 @@ func TestStatusExplainsWhatIsNotReady(t *testing.T) {
 	}
 	c.makeClaim()
 	etcd := get[appsv1.StatefulSet](c, layout.Etcd).Spec.Template
-	etcd.Spec.Volumes = append(etcd.Spec.Volumes, corev1.Volume{Name: "data", VolumeSource: corev1.VolumeSource{
-		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data-etcd-0"},
-	}})
+	etcd.Spec.Volumes = append(etcd.Spec.Volumes, corev1.Volume{Name: "data",
+		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "data-etcd-0"}})
 	c.runPod(etcd, "", unscheduled("pod has unbound immediate PersistentVolumeClaims"))
 	c.runPod(template("kube-scheduler"), "", unscheduled("3 Insufficient cpu"))
 	c.runPod(template("keeper"), "node", waiting("keeper", "ImagePullBackOff", nil))

@@ -73,7 +73,7 @@ func (p *Parcel) add(name string, secret bool, objects manifest.Set) error {
 	if err != nil {
 		return err
 	}
-	l := load{Load: Load{Secret: secret}}
+	l := load{Secret: secret}
 	if escapedSize(text) <= maxPieceBytes {
 		l.text = text
 		l.Carriers = []Carrier{{Name: name, Digest: Digest([]byte(text))}}

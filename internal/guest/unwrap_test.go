@@ -19,7 +19,7 @@ import (
 func stored(t *testing.T, objects ...manifest.Object) map[Source][]byte {
 	parcel, err := Pack("test", objects...)
 	require.NoError(t, err)
-	carriers, err := Wrap("ns", []Bundle{{Terms: Terms{Name: "test"}, Parcels: []*Parcel{parcel}}})
+	carriers, err := Wrap("ns", []Bundle{{Name: "test", Parcels: []*Parcel{parcel}}})
 	require.NoError(t, err)
 	values := map[Source][]byte{}
 	for _, carrier := range carriers {

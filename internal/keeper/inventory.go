@@ -122,7 +122,7 @@ func (i *inventory) departed(deliveries []guest.Delivery) []guest.Delivery {
 	var gone []guest.Delivery
 	for _, name := range slices.Sorted(maps.Keys(i.Bundles)) {
 		if !slices.ContainsFunc(deliveries, func(d guest.Delivery) bool { return d.Name == name }) {
-			gone = append(gone, guest.Delivery{Terms: guest.Terms{Name: name}})
+			gone = append(gone, guest.Delivery{Name: name})
 		}
 	}
 	return gone

@@ -34,9 +34,7 @@ func GuestConfig(kubeconfig []byte, namespace string) (*rest.Config, error) {
 	}
 	config := &rest.Config{
 		BearerToken: user.Token,
-		TLSClientConfig: rest.TLSClientConfig{
-			CAData: cluster.CertificateAuthorityData, CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
-		},
+		CAData:      cluster.CertificateAuthorityData, CertData: user.ClientCertificateData, KeyData: user.ClientKeyData,
 		// Any proxy function keeps the transport out of client-go's cache, which would hold one for each guest.
 		Proxy: http.ProxyFromEnvironment,
 	}

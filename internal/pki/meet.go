@@ -54,7 +54,7 @@ func (i Issuer) Meet(need Need, held map[string][]byte, scope Scope) (*Outcome, 
 	if need.Public && need.holdsSecrets() {
 		return nil, errors.New("a ConfigMap cannot hold a private key or a generated secret")
 	}
-	m := meeting{Issuer: i, need: need, scope: scope, Outcome: Outcome{Data: map[string][]byte{}}}
+	m := meeting{Issuer: i, need: need, scope: scope, Data: map[string][]byte{}}
 	maps.Copy(m.Data, held)
 	for _, step := range []func() error{m.copyRoots, m.generate, m.issuePairs, m.issueKubeconfigs} {
 		if err := step(); err != nil {

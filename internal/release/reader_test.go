@@ -42,7 +42,7 @@ func TestReadTakesTheTopmostFileOfADerivedImage(t *testing.T) {
 func TestReadTakesALinuxImageFromAList(t *testing.T) {
 	registry := newHost(t)
 	entry := func(image v1.Image, os, architecture string) mutate.IndexAddendum {
-		return mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: os, Architecture: architecture}}}
+		return mutate.IndexAddendum{Add: image, Platform: &v1.Platform{OS: os, Architecture: architecture}}
 	}
 	attestations := mutate.AppendManifests(empty.Index, entry(imageOf(t, layerOf(t, "sbom", "{}")), "unknown", "unknown"))
 	list := mutate.AppendManifests(attestations, entry(releaseOf(t, "4.17.3"), "linux", "arm64"))

@@ -14,7 +14,6 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/server"
 	"github.com/planewright/planewright/internal/server/servertest"
 	"github.com/planewright/planewright/internal/testenv"
 )
@@ -114,7 +113,7 @@ func TestABodyThatWouldBeIgnoredIsRefused(t *testing.T) {
 }
 
 func TestKubeconfigIsIssuedAndAudited(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Management: servertest.Management(t), Options: server.Options{BehindProxy: true}})
+	service := servertest.Start(t, servertest.Config{Management: servertest.Management(t), BehindProxy: true})
 	const call, alice = "POST /credentials/keys/kubeconfig", "X-Remote-User: alice"
 	outcome(t, service.Do("PUT /clusters/keys/manifests", spec, alice))
 
@@ -199,7 +198,7 @@ func startWaiting(t *testing.T, service *servertest.Service, id string) *bufio.S
 }
 
 func TestAWaitHoldsNeitherTheLockNorAWritersPlace(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Management: servertest.Management(t), Options: server.Options{MaxOperations: 1}})
+	service := servertest.Start(t, servertest.Config{Management: servertest.Management(t), MaxOperations: 1})
 	startWaiting(t, service, "patient")
 	assert.Equal(t, 2, outcome(t, service.Do("PUT /clusters/patient/manifests", spec+"replicas: 2")).Revision)
 }

@@ -9,12 +9,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/server"
 	"github.com/planewright/planewright/internal/server/servertest"
 )
 
 func TestAuditLineOfARender(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Options: server.Options{BehindProxy: true}})
+	service := servertest.Start(t, servertest.Config{BehindProxy: true})
 	answer := service.Do(renderAcme+"?target=guest", secretSpec, "X-Remote-User: alice", "X-Remote-Groups: a|b", "X-Request-Id: order-17")
 	require.Equal(t, http.StatusOK, answer.Status, answer.Body)
 	assert.Subset(t, service.AuditLine(answer), map[string]any{

@@ -20,12 +20,11 @@ import (
 	"github.com/planewright/planewright/internal/addon"
 	"github.com/planewright/planewright/internal/release"
 	"github.com/planewright/planewright/internal/render"
-	"github.com/planewright/planewright/internal/server"
 	"github.com/planewright/planewright/internal/server/servertest"
 )
 
 func startWithOneRenderPlace(t *testing.T, renderer *render.Renderer) *servertest.Service {
-	return servertest.Start(t, servertest.Config{Options: server.Options{MaxRenders: 1, Renderer: renderer}})
+	return servertest.Start(t, servertest.Config{MaxRenders: 1, Renderer: renderer})
 }
 
 // stall sends the start of a call, waits for the given start of an answer, and then does nothing more.

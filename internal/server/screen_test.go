@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/planewright/planewright/api"
-	"github.com/planewright/planewright/internal/server"
 	"github.com/planewright/planewright/internal/server/servertest"
 )
 
@@ -67,7 +66,7 @@ func TestAnEmptyPreconditionIsRefused(t *testing.T) {
 }
 
 func TestWebPagesCannotDriveTheListener(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Options: server.Options{AllowedHosts: []string{"dev.example"}}})
+	service := servertest.Start(t, servertest.Config{AllowedHosts: []string{"dev.example"}})
 	port := portOf(t, service)
 	for _, headers := range [][]string{
 		{"Origin: https://page.example"},
@@ -88,7 +87,7 @@ func TestWebPagesCannotDriveTheListener(t *testing.T) {
 }
 
 func TestBehindTheProxy(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Options: server.Options{BehindProxy: true}})
+	service := servertest.Start(t, servertest.Config{BehindProxy: true})
 	const user = "X-Remote-User: alice"
 	for _, host := range []string{"planewright.planewright.svc:8443", "planewright.example"} {
 		assert.Equal(t, http.StatusOK, service.Do(renderAcme, spec, user, "Host: "+host).Status)

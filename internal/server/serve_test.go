@@ -74,7 +74,7 @@ func TestShutdownDrainsAndThenFinishesWhatIsUnderWay(t *testing.T) {
 }
 
 func TestSlowSendersStarveNobody(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{Options: server.Options{MaxRenders: 1}})
+	service := servertest.Start(t, servertest.Config{MaxRenders: 1})
 	large := spec + strings.Repeat("#", 200<<10)
 	for range 4 {
 		startSending(t, service, spec, 10)
@@ -95,7 +95,7 @@ func TestSlowAppliesStarveNeitherRendersNorReadsNorProbes(t *testing.T) {
 		}
 		return nil
 	})
-	service := servertest.Start(t, servertest.Config{Management: management, Options: server.Options{MaxOperations: 1}})
+	service := servertest.Start(t, servertest.Config{Management: management, MaxOperations: 1})
 	var applying sync.WaitGroup
 	defer applying.Wait()
 	defer close(released)

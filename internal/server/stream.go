@@ -80,7 +80,7 @@ func obstacles(status *api.Status) string {
 }
 
 func (s *stream) fail(problem *api.Problem) {
-	s.send(api.Event{Progress: api.Progress{Step: api.StepFailed, Message: problem.Error()}, Problem: problem})
+	s.send(api.Event{Step: api.StepFailed, Message: problem.Error(), Problem: problem})
 }
 
 func (s *stream) send(event api.Event) {

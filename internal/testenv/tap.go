@@ -59,7 +59,7 @@ func NewTap(t testing.TB, config *rest.Config) *Tap {
 	t.Cleanup(server.Close)
 
 	ca := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})
-	tap.Config = &rest.Config{Host: server.URL, TLSClientConfig: rest.TLSClientConfig{CAData: ca}}
+	tap.Config = &rest.Config{Host: server.URL, CAData: ca}
 	require.NoError(t, clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: "tap",
 		Contexts:       map[string]*clientcmdapi.Context{"tap": {Cluster: "tap", AuthInfo: "tap"}},

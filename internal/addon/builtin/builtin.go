@@ -40,7 +40,7 @@ const (
 )
 
 func variable(name, fallback string, check func(string) error, description string) recipe.Variable {
-	return recipe.Variable{AddonValue: api.AddonValue{Name: name, Default: fallback, Description: description}, Check: check}
+	return recipe.Variable{Name: name, Default: fallback, Description: description, Check: check}
 }
 
 func imageVariable(fallback string) recipe.Variable {
@@ -76,13 +76,13 @@ func port(name string, number int32) corev1.ContainerPort {
 
 func probe(path string, port intstr.IntOrString, delay, period int32) *corev1.Probe {
 	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: path, Port: port}},
+		HTTPGet:             &corev1.HTTPGetAction{Path: path, Port: port},
 		InitialDelaySeconds: delay, PeriodSeconds: period,
 	}
 }
 
 func secretVolume(name, secret string) corev1.Volume {
-	return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: secret}}}
+	return corev1.Volume{Name: name, Secret: &corev1.SecretVolumeSource{SecretName: secret}}
 }
 
 const certificateVolume = "cert"
@@ -99,7 +99,7 @@ func webhook(name, action string, kind resource, server certs.Serving, policy ad
 		ClientConfig: admissionv1.WebhookClientConfig{Service: &admissionv1.ServiceReference{Namespace: server.Namespace, Name: server.Services[0], Path: &path}},
 		Rules: []admissionv1.RuleWithOperations{{
 			Operations: []admissionv1.OperationType{admissionv1.Create, admissionv1.Update},
-			Rule:       admissionv1.Rule{APIGroups: []string{kind.group}, APIVersions: []string{kind.version}, Resources: []string{kind.plural()}},
+			APIGroups:  []string{kind.group}, APIVersions: []string{kind.version}, Resources: []string{kind.plural()},
 		}},
 		FailurePolicy:           &policy,
 		SideEffects:             new(admissionv1.SideEffectClassNone),

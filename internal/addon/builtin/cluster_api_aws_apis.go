@@ -4,7 +4,6 @@ import (
 	"maps"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/addon/certs"
 	"github.com/planewright/planewright/internal/addon/olm"
@@ -77,8 +76,8 @@ func capaKinds() []resource {
 }
 
 func capaWebhooks(server certs.Serving) []manifest.Object {
-	mutating := &admissionv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "capa-mutating-webhook-configuration", Annotations: server.Injected()}}
-	validating := &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "capa-validating-webhook-configuration", Annotations: server.Injected()}}
+	mutating := &admissionv1.MutatingWebhookConfiguration{Name: "capa-mutating-webhook-configuration", Annotations: server.Injected()}
+	validating := &admissionv1.ValidatingWebhookConfiguration{Name: "capa-validating-webhook-configuration", Annotations: server.Injected()}
 	for _, kind := range capaKinds() {
 		// Upstream's rules for these name no resource that exists, so its webhooks are never called.
 		if kind.group == capiBootstrap {

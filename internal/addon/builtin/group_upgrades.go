@@ -121,7 +121,7 @@ func forOLM(csv olm.CSV, workload olm.Deployment) (out recipe.Output) {
 
 func upgradesCSV(namespace string, owned ...resource) *olm.CSV {
 	csv := &olm.CSV{
-		TypeMeta:   metav1.TypeMeta{APIVersion: olm.APIVersion, Kind: olm.Kind},
+		APIVersion: olm.APIVersion, Kind: olm.Kind,
 		ObjectMeta: labeled(namespace, upgradesName+".v"+upgradesVersion, nil),
 		Spec: olm.Spec{
 			DisplayName: upgradesName,

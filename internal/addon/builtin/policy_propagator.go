@@ -6,7 +6,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/internal/addon/certs"
 	"github.com/planewright/planewright/internal/addon/recipe"
@@ -59,8 +58,8 @@ func policyPropagator() *recipe.Recipe {
 			service(labeled(namespace, "governance-compliance-api", nil), map[string]string{"name": name}, controlplane.Port("", 8384, 8384)),
 			service(labeled(namespace, server.Services[0], nil), origin, controlplane.Port("", 443, 9443)),
 			&admissionv1.ValidatingWebhookConfiguration{
-				ObjectMeta: metav1.ObjectMeta{Name: "propagator-webhook-validating-configuration", Annotations: server.Injected()},
-				Webhooks:   []admissionv1.ValidatingWebhook{webhook(ocmPolicy+".webhook", "validate", policy, server, admissionv1.Ignore, "v1")},
+				Name: "propagator-webhook-validating-configuration", Annotations: server.Injected(),
+				Webhooks: []admissionv1.ValidatingWebhook{webhook(ocmPolicy+".webhook", "validate", policy, server, admissionv1.Ignore, "v1")},
 			},
 		)),
 		Build: func(values recipe.Values) recipe.Output {

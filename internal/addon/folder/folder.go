@@ -45,7 +45,7 @@ func ReadAll(directory string) ([]*Folder, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
-		f := &Folder{Recipe: recipe.Recipe{Name: filepath.Base(path)}, Path: path, origins: map[manifest.Ref]document{}}
+		f := &Folder{Name: filepath.Base(path), Path: path, origins: map[manifest.Ref]document{}}
 		folders[i] = f
 		group.Go(func() error {
 			f.Problem = f.read()

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/planewright/planewright/internal/addon/kinds"
@@ -123,5 +122,5 @@ func (in Installation) Deployment(spec Deployment) *appsv1.Deployment {
 	annotations["olm.targetNamespaces"] = strings.Join(in.Watched, ",")
 	spec.Spec.Template.Annotations = annotations
 	spec.Spec.RevisionHistoryLimit = new(int32(1))
-	return &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: in.Namespace, Name: spec.Name, Labels: spec.Labels}, Spec: spec.Spec}
+	return &appsv1.Deployment{Namespace: in.Namespace, Name: spec.Name, Labels: spec.Labels, Spec: spec.Spec}
 }

@@ -120,10 +120,10 @@ func mountCertificate(pod *corev1.PodSpec, secret string) {
 		pod.Volumes = slices.DeleteFunc(pod.Volumes, func(volume corev1.Volume) bool {
 			return volume.Name == place.volume || slices.Contains(replaced, volume.Name) && !isMounted(pod, volume.Name)
 		})
-		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: place.volume, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: place.volume, Secret: &corev1.SecretVolumeSource{
 			SecretName: secret,
 			Items:      []corev1.KeyToPath{{Key: corev1.TLSCertKey, Path: place.file + ".crt"}, {Key: corev1.TLSPrivateKeyKey, Path: place.file + ".key"}},
-		}}})
+		}})
 		for i := range pod.Containers {
 			pod.Containers[i].VolumeMounts = append(pod.Containers[i].VolumeMounts, corev1.VolumeMount{Name: place.volume, MountPath: place.directory})
 		}

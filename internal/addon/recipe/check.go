@@ -3,6 +3,7 @@ package recipe
 import (
 	"encoding/base64"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,10 +40,8 @@ func LabelKey(value string) error { return Validated(validation.IsQualifiedName(
 // OneOf accepts any of the choices.
 func OneOf(choices ...string) func(string) error {
 	return func(value string) error {
-		for _, choice := range choices {
-			if value == choice {
-				return nil
-			}
+		if slices.Contains(choices, value) {
+			return nil
 		}
 		return errors.New("must be one of " + strings.Join(choices, ", "))
 	}

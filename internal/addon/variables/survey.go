@@ -59,7 +59,7 @@ func (t *Template) survey(found map[string]*usage) {
 	var changed []string
 	eachExpression(t.nodes, false, func(node *parse.FuncNode, nested bool) {
 		if found[node.Param] == nil {
-			found[node.Param] = &usage{AddonValue: api.AddonValue{Name: node.Param}}
+			found[node.Param] = &usage{Name: node.Param}
 		}
 		u := found[node.Param]
 		u.uses++

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/controlplane/pushmetrics"
 	"github.com/planewright/planewright/internal/layout"
@@ -46,16 +44,14 @@ func apiServer(p *controlplane.Plane) {
 		// The drain, then up to a minute for requests in flight.
 		GraceSeconds: drainSeconds + 65,
 		Containers: []controlplane.Container{{
-			Container: corev1.Container{
-				Image:           upstreamImage(p, layout.APIServer),
-				Command:         []string{layout.APIServer},
-				Resources:       controlplane.Requests("100m", "512Mi"),
-				SecurityContext: controlplane.BindService(),
-			},
-			Flags:    append(apiServerFlags(), issuerFlags(p)...),
-			Reserved: []string{"authorization-config", "bind-address", "etcd-servers-overrides"},
-			Fixed:    []string{layout.FixedEtcdServers, layout.FixedEtcdPrefix, layout.FixedServiceCIDRs, layout.FixedDNSDomain},
-			Health:   controlplane.Health{Port: apiServerPort, Live: "/livez?exclude=etcd", Ready: "/readyz"},
+			Image:           upstreamImage(p, layout.APIServer),
+			Command:         []string{layout.APIServer},
+			Resources:       controlplane.Requests("100m", "512Mi"),
+			SecurityContext: controlplane.BindService(),
+			Flags:           append(apiServerFlags(), issuerFlags(p)...),
+			Reserved:        []string{"authorization-config", "bind-address", "etcd-servers-overrides"},
+			Fixed:           []string{layout.FixedEtcdServers, layout.FixedEtcdPrefix, layout.FixedServiceCIDRs, layout.FixedDNSDomain},
+			Health:          controlplane.Health{Port: apiServerPort, Live: "/livez?exclude=etcd", Ready: "/readyz"},
 		}},
 		Volumes: []controlplane.Volume{
 			{Name: "keys", MountPath: keysDir, Keys: apiServerKeys},
@@ -83,8 +79,8 @@ var apiServerKeys = &pki.Need{
 	Trust: map[string][]pki.Authority{"ca.crt": {pki.ClusterCA}, "front-proxy-ca.crt": {pki.FrontProxyCA}},
 	Roots: map[string]pki.Root{"token.key": pki.TokenSigningKey, "token.pub": pki.TokenPublicKey, "encryption.yaml": pki.EncryptionConfig},
 	Pairs: []pki.Pair{
-		{CertKey: "kubelet-client.crt", PrivateKey: "kubelet-client.key", Leaf: pki.Leaf{Signer: pki.ClusterCA, Name: kubeletClientUser}},
-		{CertKey: "front-proxy-client.crt", PrivateKey: "front-proxy-client.key", Leaf: pki.Leaf{Signer: pki.FrontProxyCA, Name: frontProxyUser}},
+		{CertKey: "kubelet-client.crt", PrivateKey: "kubelet-client.key", Signer: pki.ClusterCA, Name: kubeletClientUser},
+		{CertKey: "front-proxy-client.crt", PrivateKey: "front-proxy-client.key", Signer: pki.FrontProxyCA, Name: frontProxyUser},
 	},
 }
 

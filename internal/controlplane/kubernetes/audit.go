@@ -32,7 +32,7 @@ var auditPolicy = sync.OnceValues(func() (string, error) {
 		OmitStages []string    `json:"omitStages"`
 		Rules      []auditRule `json:"rules"`
 	}{
-		TypeMeta:   metav1.TypeMeta{APIVersion: "audit.k8s.io/v1", Kind: "Policy"},
+		APIVersion: "audit.k8s.io/v1", Kind: "Policy",
 		OmitStages: []string{"RequestReceived"},
 		Rules: []auditRule{
 			{Level: "None", NonResourceURLs: []string{"/healthz*", "/livez*", "/readyz*", "/version"}},

@@ -70,7 +70,7 @@ type clusterConfiguration struct {
 // would judge an IPv6 one against a node mask that it does not know.
 func newClusterConfiguration(p *controlplane.Plane) clusterConfiguration {
 	config := clusterConfiguration{
-		TypeMeta:             metav1.TypeMeta{APIVersion: "kubeadm.k8s.io/v1beta4", Kind: "ClusterConfiguration"},
+		APIVersion: "kubeadm.k8s.io/v1beta4", Kind: "ClusterConfiguration",
 		KubernetesVersion:    p.Version,
 		ControlPlaneEndpoint: p.Spec.Endpoint.HostPort(),
 		// The worker takes its pause image from here.
@@ -98,7 +98,7 @@ type kubeletConfiguration struct {
 
 func newKubeletConfiguration(p *controlplane.Plane) kubeletConfiguration {
 	config := kubeletConfiguration{
-		TypeMeta:           metav1.TypeMeta{APIVersion: "kubelet.config.k8s.io/v1beta1", Kind: "KubeletConfiguration"},
+		APIVersion: "kubelet.config.k8s.io/v1beta1", Kind: "KubeletConfiguration",
 		CgroupDriver:       "systemd",
 		ClusterDNS:         []string{p.Spec.Network.DNSAddress().String()},
 		ClusterDomain:      p.Spec.Network.DNSDomain,

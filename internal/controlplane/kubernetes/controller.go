@@ -31,7 +31,7 @@ func (c controller) run(p *controlplane.Plane) {
 		Name:            c.name,
 		AfterAPIServers: true,
 		Containers: []controlplane.Container{{
-			Container: corev1.Container{Image: upstreamImage(p, c.name), Command: []string{c.name}, Resources: c.requests},
+			Image: upstreamImage(p, c.name), Command: []string{c.name}, Resources: c.requests,
 			Flags: append(c.flags,
 				wired("kubeconfig", kubeconfig),
 				wired("authentication-kubeconfig", kubeconfig),

@@ -31,7 +31,7 @@ func coreDNS(p *controlplane.Plane) {
 	queries := controlplane.Port("dns", 53, 53)
 	queries.Protocol = corev1.ProtocolUDP
 	service := &corev1.Service{
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: dnsService, Labels: labels},
+		Namespace: metav1.NamespaceSystem, Name: dnsService, Labels: labels,
 		Spec: corev1.ServiceSpec{
 			ClusterIP: p.Spec.Network.DNSAddress().String(),
 			Selector:  labels,
@@ -59,15 +59,13 @@ func coreDNSPod(p *controlplane.Plane, peers *metav1.LabelSelector) corev1.PodSp
 		Affinity:           controlplane.ApartFrom(peers),
 		Volumes:            []corev1.Volume{{Name: "config", VolumeSource: controlplane.ConfigMapSource(coreDNSName)}},
 		Containers: []corev1.Container{p.BuildContainer(controlplane.Container{
-			Container: corev1.Container{
-				Name:            coreDNSName,
-				Image:           "registry.k8s.io/coredns/coredns:v1.12.1",
-				Resources:       controlplane.Requests("100m", "70Mi"),
-				SecurityContext: controlplane.BindService(),
-				VolumeMounts:    []corev1.VolumeMount{{Name: "config", MountPath: "/etc/coredns", ReadOnly: true}},
-			},
-			Flags:  []controlplane.Flag{wired("conf", "/etc/coredns/Corefile")},
-			Health: controlplane.Health{Port: 8080, Scheme: corev1.URISchemeHTTP, Live: "/health", Ready: "/ready", ReadyPort: 8181},
+			Name:            coreDNSName,
+			Image:           "registry.k8s.io/coredns/coredns:v1.12.1",
+			Resources:       controlplane.Requests("100m", "70Mi"),
+			SecurityContext: controlplane.BindService(),
+			VolumeMounts:    []corev1.VolumeMount{{Name: "config", MountPath: "/etc/coredns", ReadOnly: true}},
+			Flags:           []controlplane.Flag{wired("conf", "/etc/coredns/Corefile")},
+			Health:          controlplane.Health{Port: 8080, Scheme: corev1.URISchemeHTTP, Live: "/health", Ready: "/ready", ReadyPort: 8181},
 		})},
 	}
 	p.GuestPod(&pod)

@@ -20,15 +20,13 @@ func konnectivityAgent(p *controlplane.Plane) {
 	}
 	const tokenDir = "/var/run/secrets/konnectivity/"
 	agent := p.BuildContainer(controlplane.Container{
-		Container: corev1.Container{
-			Name:         konnectivityAgentName,
-			Image:        "registry.k8s.io/kas-network-proxy/proxy-agent:" + konnectivityVersion,
-			Command:      []string{"/proxy-agent"},
-			Env:          []corev1.EnvVar{controlplane.FieldVariable("HOST_IP", "status.hostIP")},
-			Resources:    controlplane.Requests("10m", "32Mi"),
-			VolumeMounts: []corev1.VolumeMount{{Name: "token", MountPath: tokenDir, ReadOnly: true}},
-		},
-		Health: controlplane.Health{Port: 8093, Scheme: corev1.URISchemeHTTP, Live: "/healthz"},
+		Name:         konnectivityAgentName,
+		Image:        "registry.k8s.io/kas-network-proxy/proxy-agent:" + konnectivityVersion,
+		Command:      []string{"/proxy-agent"},
+		Env:          []corev1.EnvVar{controlplane.FieldVariable("HOST_IP", "status.hostIP")},
+		Resources:    controlplane.Requests("10m", "32Mi"),
+		VolumeMounts: []corev1.VolumeMount{{Name: "token", MountPath: tokenDir, ReadOnly: true}},
+		Health:       controlplane.Health{Port: 8093, Scheme: corev1.URISchemeHTTP, Live: "/healthz"},
 		Flags: []controlplane.Flag{
 			wired("proxy-server-host", p.Spec.Endpoint.Host),
 			wired("proxy-server-port", strconv.Itoa(int(p.Spec.Endpoint.KonnectivityPort))),
@@ -41,9 +39,9 @@ func konnectivityAgent(p *controlplane.Plane) {
 	pod := corev1.PodSpec{
 		SecurityContext: controlplane.RestrictedPod(),
 		Containers:      []corev1.Container{agent},
-		Volumes: []corev1.Volume{{Name: "token", VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+		Volumes: []corev1.Volume{{Name: "token", Projected: &corev1.ProjectedVolumeSource{
 			Sources: []corev1.VolumeProjection{{ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Path: "token", Audience: konnectivityUser}}},
-		}}}},
+		}}},
 	}
 	p.GuestPod(&pod)
 	p.Deliver(p.BundleWith(konnectivityAccess, guest.Terms{Name: "konnectivity"},

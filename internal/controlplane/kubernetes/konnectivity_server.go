@@ -41,17 +41,15 @@ func addKonnectivityServer(p *controlplane.Plane, c *controlplane.Component, fil
 	c.PublicPorts = append(c.PublicPorts, konnectivityAgentPort)
 	endpoint.Spec.Ports = append(endpoint.Spec.Ports, controlplane.Port("konnectivity", p.Spec.Endpoint.KonnectivityPort, konnectivityAgentPort))
 	c.Containers = append(c.Containers, controlplane.Container{
-		Container: corev1.Container{
-			Name:      "konnectivity-server",
-			Image:     "registry.k8s.io/kas-network-proxy/proxy-server:" + konnectivityVersion,
-			Command:   []string{"/proxy-server"},
-			Resources: controlplane.Requests("10m", "32Mi"),
-			VolumeMounts: []corev1.VolumeMount{
-				{Name: "serving", MountPath: servingDir, ReadOnly: true},
-				{Name: "tunnel", MountPath: tunnelDir},
-			},
-			Lifecycle: &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: drainSeconds}}},
+		Name:      "konnectivity-server",
+		Image:     "registry.k8s.io/kas-network-proxy/proxy-server:" + konnectivityVersion,
+		Command:   []string{"/proxy-server"},
+		Resources: controlplane.Requests("10m", "32Mi"),
+		VolumeMounts: []corev1.VolumeMount{
+			{Name: "serving", MountPath: servingDir, ReadOnly: true},
+			{Name: "tunnel", MountPath: tunnelDir},
 		},
+		Lifecycle: &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: drainSeconds}}},
 		// No readiness: it has no agents until there are workers, and must not hold back the API server.
 		Health: controlplane.Health{Port: 8092, Scheme: corev1.URISchemeHTTP, Live: "/healthz"},
 		Flags: []controlplane.Flag{

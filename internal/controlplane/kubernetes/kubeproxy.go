@@ -30,18 +30,16 @@ func kubeProxy(p *controlplane.Plane) {
 	const kubeconfigFile, lock = "kubeconfig.conf", "/run/xtables.lock"
 	kubeconfig := p.YAML(accountKubeconfig(p.Spec.Endpoint.URL()))
 	proxy := p.BuildContainer(controlplane.Container{
-		Container: corev1.Container{
-			Name:            kubeProxyName,
-			Image:           upstreamImage(p, kubeProxyName),
-			Command:         []string{kubeProxyName},
-			Env:             []corev1.EnvVar{controlplane.FieldVariable("NODE_NAME", "spec.nodeName")},
-			Resources:       controlplane.Requests("25m", "64Mi"),
-			SecurityContext: &corev1.SecurityContext{Privileged: new(true), AllowPrivilegeEscalation: new(true), ReadOnlyRootFilesystem: new(false)},
-			VolumeMounts: []corev1.VolumeMount{
-				{Name: "config", MountPath: kubeProxyDir, ReadOnly: true},
-				{Name: "lock", MountPath: lock},
-				{Name: "modules", MountPath: "/lib/modules", ReadOnly: true},
-			},
+		Name:            kubeProxyName,
+		Image:           upstreamImage(p, kubeProxyName),
+		Command:         []string{kubeProxyName},
+		Env:             []corev1.EnvVar{controlplane.FieldVariable("NODE_NAME", "spec.nodeName")},
+		Resources:       controlplane.Requests("25m", "64Mi"),
+		SecurityContext: &corev1.SecurityContext{Privileged: new(true), AllowPrivilegeEscalation: new(true), ReadOnlyRootFilesystem: new(false)},
+		VolumeMounts: []corev1.VolumeMount{
+			{Name: "config", MountPath: kubeProxyDir, ReadOnly: true},
+			{Name: "lock", MountPath: lock},
+			{Name: "modules", MountPath: "/lib/modules", ReadOnly: true},
 		},
 		Flags: []controlplane.Flag{
 			wired("kubeconfig", kubeProxyDir+kubeconfigFile),
@@ -52,13 +50,13 @@ func kubeProxy(p *controlplane.Plane) {
 		Reserved: []string{"config", "master"},
 	})
 	pod := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Annotations: controlplane.ConfigHash([]byte(kubeconfig))},
+		Annotations: controlplane.ConfigHash([]byte(kubeconfig)),
 		Spec: corev1.PodSpec{
 			Containers: []corev1.Container{proxy},
 			Volumes: []corev1.Volume{
 				{Name: "config", VolumeSource: controlplane.ConfigMapSource(kubeProxyFiles)},
-				{Name: "lock", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: lock, Type: new(corev1.HostPathFileOrCreate)}}},
-				{Name: "modules", VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/lib/modules"}}},
+				{Name: "lock", HostPath: &corev1.HostPathVolumeSource{Path: lock, Type: new(corev1.HostPathFileOrCreate)}},
+				{Name: "modules", HostPath: &corev1.HostPathVolumeSource{Path: "/lib/modules"}},
 			},
 		},
 	}

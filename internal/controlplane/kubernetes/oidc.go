@@ -58,8 +58,8 @@ func addOIDC(p *controlplane.Plane, apiServer *controlplane.Container, files map
 	}
 	const file = "authentication.yaml"
 	files[file] = p.YAML(authenticationConfiguration{
-		TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: "AuthenticationConfiguration"},
-		JWT:      []jwtAuthenticator{jwt},
+		APIVersion: apiVersion, Kind: "AuthenticationConfiguration",
+		JWT: []jwtAuthenticator{jwt},
 	})
 	apiServer.Flags = append(apiServer.Flags, wired("authentication-config", configDir+file))
 	// The API server does not start with both the file and these.

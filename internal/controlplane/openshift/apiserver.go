@@ -49,14 +49,12 @@ func apiServer(p *plane) {
 	keys := controlplane.Volume{Name: "secret", MountPath: secretDir, Keys: apiServerKeys(p)}
 	authorities := controlplane.Volume{Name: "config", MountPath: trustDir, Keys: apiServerBundles()}
 	s := &apiServerPod{
-		Component: controlplane.Component{
-			Name: layout.APIServer, MinReadySeconds: 15, GraceSeconds: 120,
-			// Room for every feature, since growing these shows in a request's time.
-			Containers:  append(make([]controlplane.Container, 0, 6), apiServerContainer(p)),
-			Volumes:     append(append(make([]controlplane.Volume, 0, 24), keys, authorities), apiServerVolumes(p)...),
-			PublicPorts: []int32{p.APIServer.Port},
-		},
-		keys: keys.Keys, serving: listening(p.APIServer.Port),
+		Name: layout.APIServer, MinReadySeconds: 15, GraceSeconds: 120,
+		// Room for every feature, since growing these shows in a request's time.
+		Containers:  append(make([]controlplane.Container, 0, 6), apiServerContainer(p)),
+		Volumes:     append(append(make([]controlplane.Volume, 0, 24), keys, authorities), apiServerVolumes(p)...),
+		PublicPorts: []int32{p.APIServer.Port},
+		keys:        keys.Keys, serving: listening(p.APIServer.Port),
 		wired: wiredArguments(p), tunable: tunableArguments(),
 	}
 	s.addServices(p)

@@ -38,7 +38,7 @@ func manifestsBootstrapper(p *plane) {
 
 	apply := script("bootstrapper", p.image("cli"), lasting(applyManifests), variable("KUBECONFIG", credentials+"/"+kubeconfigFile))
 	apply.StartupProbe = &corev1.Probe{
-		ProbeHandler:  corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"test", "-e", "/tmp/applied"}}},
+		Exec:          &corev1.ExecAction{Command: []string{"test", "-e", "/tmp/applied"}},
 		PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 120,
 	}
 	p.run(controlplane.Component{

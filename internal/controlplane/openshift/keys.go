@@ -101,7 +101,7 @@ func (p *plane) issueForGuest() {
 	if p.Konnectivity.On() {
 		p.Issue(*tunnelClient("konnectivity-node-agent"))
 	}
-	p.Deliver(guest.Bundle{Terms: guest.Terms{Name: kubeletAccessBundle}, Parcels: []*guest.Parcel{p.Parcel(kubeletAccess())}})
+	p.Deliver(guest.Bundle{Name: kubeletAccessBundle, Parcels: []*guest.Parcel{p.Parcel(kubeletAccess())}})
 }
 
 const kubeletAccessBundle = "kubelet-access"

@@ -68,6 +68,6 @@ func kmsAPIKey(p *plane) []corev1.EnvVar {
 		return []corev1.EnvVar{{Name: apiKeyVariable}}
 	}
 	ref := p.addSecret("kms-api-key", "api-key", p.KMS.APIKey)
-	key := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: ref.Name}, Key: ref.Key}
+	key := &corev1.SecretKeySelector{Name: ref.Name, Key: ref.Key}
 	return []corev1.EnvVar{{Name: apiKeySource, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}}, {Name: apiKeyVariable, Value: apiKeyReference}}
 }

@@ -64,7 +64,7 @@ func runGatewayPod(t *testing.T, server *testenv.Server) {
 	deployment, err := server.Client.AppsV1().Deployments(namespace).Get(t.Context(), name, metav1.GetOptions{})
 	require.NoError(t, err)
 	pods := server.Client.CoreV1().Pods(namespace)
-	pod, err := pods.Create(t.Context(), &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: deployment.Spec.Template.Spec}, metav1.CreateOptions{})
+	pod, err := pods.Create(t.Context(), &corev1.Pod{Name: name, Spec: deployment.Spec.Template.Spec}, metav1.CreateOptions{})
 	require.NoError(t, err, "the pod passes restricted admission")
 	pod.Status.PodIP, pod.Status.PodIPs = podIP, []corev1.PodIP{{IP: podIP}}
 	_, err = pods.UpdateStatus(t.Context(), pod, metav1.UpdateOptions{})

@@ -86,19 +86,17 @@ func Gateway(p *controlplane.Plane) {
 
 func gatewayPod(p *controlplane.Plane, labels map[string]string) corev1.PodTemplateSpec {
 	pod := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: labels},
+		Labels: labels,
 		Spec: corev1.PodSpec{
 			AutomountServiceAccountToken: new(false),
 			SecurityContext:              controlplane.RestrictedPod(),
 			Containers: []corev1.Container{p.BuildContainer(controlplane.Container{
-				Container: corev1.Container{
-					Name:      gatewayName,
-					Image:     gatewayImage,
-					Command:   []string{"pushgateway"},
-					Ports:     []corev1.ContainerPort{{Name: gatewayPortName, ContainerPort: gatewayPort}},
-					Resources: controlplane.Requests("10m", "50Mi"),
-				},
-				Reserved: []string{"web.listen-address", "web.route-prefix"},
+				Name:      gatewayName,
+				Image:     gatewayImage,
+				Command:   []string{"pushgateway"},
+				Ports:     []corev1.ContainerPort{{Name: gatewayPortName, ContainerPort: gatewayPort}},
+				Resources: controlplane.Requests("10m", "50Mi"),
+				Reserved:  []string{"web.listen-address", "web.route-prefix"},
 			})},
 		},
 	}

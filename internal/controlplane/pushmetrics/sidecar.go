@@ -50,15 +50,13 @@ func Sidecar(p *controlplane.Plane, c *controlplane.Component, source Source) {
 		flags = append(flags, controlplane.Wired("client-ca-file", source.CAFile))
 	}
 	c.Containers = append(c.Containers, controlplane.Container{
-		Container: corev1.Container{
-			Name:         sidecarName,
-			Image:        p.Image,
-			Command:      []string{"planewright", sidecarName},
-			Resources:    controlplane.Requests("1m", "15Mi"),
-			VolumeMounts: source.Mounts,
-		},
-		Flags:    flags,
-		Reserved: []string{"source-url", "source-path", "client-ca-file", "instance"},
+		Name:         sidecarName,
+		Image:        p.Image,
+		Command:      []string{"planewright", sidecarName},
+		Resources:    controlplane.Requests("1m", "15Mi"),
+		VolumeMounts: source.Mounts,
+		Flags:        flags,
+		Reserved:     []string{"source-url", "source-path", "client-ca-file", "instance"},
 	})
 }
 

@@ -41,7 +41,7 @@ func newFixture(t *testing.T) *fixture {
 	return &fixture{t, namespace, layout.KeeperConfig{
 		ID: "acme", CertificateLifetime: api.Duration(time.Hour), Fixed: layout.Fixed{layout.FixedPKI: string(api.ManagedPKI)},
 		Needs: []pki.Need{
-			{Name: "client", Pairs: []pki.Pair{{Leaf: pki.Leaf{Signer: pki.ClusterCA, Name: "client"}, CertKey: "tls.crt", PrivateKey: "tls.key"}}},
+			{Name: "client", Pairs: []pki.Pair{{Signer: pki.ClusterCA, Name: "client", CertKey: "tls.crt", PrivateKey: "tls.key"}}},
 			{Name: "trust", Public: true, Trust: map[string][]pki.Authority{"ca.crt": {pki.ClusterCA}}},
 			{Name: "random", Generated: map[string]pki.Generator{"a": pki.Token, "b": pki.Token}},
 		},
@@ -153,7 +153,7 @@ func TestLostRootsAreNeverMadeAnew(t *testing.T) {
 			f := newFixture(t)
 			// kubectl makes the claims before the keeper runs, so that they alone prove nothing.
 			_, err := f.claims.Create(t.Context(), &corev1.PersistentVolumeClaim{
-				ObjectMeta: metav1.ObjectMeta{Name: "data-etcd-0", Labels: map[string]string{layout.AppLabel: layout.Etcd}},
+				Name: "data-etcd-0", Labels: map[string]string{layout.AppLabel: layout.Etcd},
 				Spec: corev1.PersistentVolumeClaimSpec{
 					AccessModes: []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 					Resources:   corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Gi")}},

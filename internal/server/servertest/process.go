@@ -25,5 +25,5 @@ func ServeUnder(t testing.TB, memoryCap string, flags ...string) *Process {
 	command := []string{"-c", `ulimit -d "$0" && exec "$@"`, memoryCap, testenv.Binary(t), "serve", "--listen", address}
 	process := testenv.Run(t, "sh", append(command, flags...)...)
 	process.WaitListening(t, address)
-	return &Process{Process: process, Caller: Caller{URL: "http://" + address, t: t}}
+	return &Process{Process: process, URL: "http://" + address, t: t}
 }

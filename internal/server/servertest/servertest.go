@@ -74,7 +74,7 @@ func Start(t testing.TB, config Config) *Service {
 	ended := make(chan error, 1)
 	service := &Service{
 		Server: server.New(config.Options), auditLog: audit.Name(),
-		Caller: Caller{URL: "http://" + process.API.Addr().String(), t: t}, ProbeURL: "http://" + process.Probes.Addr().String(),
+		URL: "http://" + process.API.Addr().String(), t: t, ProbeURL: "http://" + process.Probes.Addr().String(),
 		Stop: stop, Wait: sync.OnceValue(func() error { return <-ended }),
 	}
 	go func() { ended <- service.Serve(ctx, process) }()
@@ -121,7 +121,7 @@ func Management(t testing.TB) *rest.Config {
 	t.Helper()
 	management := testenv.Management(t)
 	class := &storagev1.StorageClass{
-		ObjectMeta:  metav1.ObjectMeta{Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"}},
+		Name: "standard", Annotations: map[string]string{"storageclass.kubernetes.io/is-default-class": "true"},
 		Provisioner: "kubernetes.io/no-provisioner",
 	}
 	if _, err := management.Client.StorageV1().StorageClasses().Create(t.Context(), class, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(err) {

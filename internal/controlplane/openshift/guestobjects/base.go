@@ -26,10 +26,9 @@ const monitoredLabel = "openshift.io/cluster-monitoring"
 var baseParcel = guest.Static(BaseBundle+"-common", func() []manifest.Object {
 	return slices.Concat(namespaces(), definitions(), controllerRoles(), []manifest.Object{
 		// The service CA operator writes its data.
-		&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
+		&corev1.ConfigMap{
 			Namespace: controllerManagerNamespace, Name: "openshift-service-ca",
-			Annotations: map[string]string{"service.beta.openshift.io/inject-cabundle": "true"},
-		}},
+			Annotations: map[string]string{"service.beta.openshift.io/inject-cabundle": "true"}},
 	})
 })
 
@@ -70,7 +69,7 @@ func namespaces() []manifest.Object {
 }
 
 func namespace(name string, labels, annotations map[string]string) *corev1.Namespace {
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels, Annotations: annotations}}
+	return &corev1.Namespace{Name: name, Labels: labels, Annotations: annotations}
 }
 
 // installConfig is the part of the installer's file that the network, ingress

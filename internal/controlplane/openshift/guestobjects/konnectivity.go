@@ -55,15 +55,15 @@ func agentDaemonSet(p *controlplane.Plane) *appsv1.DaemonSet {
 		Tolerations:     []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 		Containers:      []corev1.Container{p.BuildContainer(agentContainer(p))},
 		Volumes: []corev1.Volume{
-			{Name: "agent-certs", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: agentName, DefaultMode: mode}}},
-			{Name: "konnectivity-ca", VolumeSource: corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
-				LocalObjectReference: corev1.LocalObjectReference{Name: konnectivityCA}, DefaultMode: mode,
-			}}},
+			{Name: "agent-certs", Secret: &corev1.SecretVolumeSource{SecretName: agentName, DefaultMode: mode}},
+			{Name: "konnectivity-ca", ConfigMap: &corev1.ConfigMapVolumeSource{
+				Name: konnectivityCA, DefaultMode: mode,
+			}},
 		},
 	}
 	p.GuestPod(&pod)
 	return &appsv1.DaemonSet{
-		ObjectMeta: metav1.ObjectMeta{Namespace: metav1.NamespaceSystem, Name: agentName, Labels: labels},
+		Namespace: metav1.NamespaceSystem, Name: agentName, Labels: labels,
 		Spec: appsv1.DaemonSetSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: labels},
 			UpdateStrategy: appsv1.DaemonSetUpdateStrategy{
@@ -80,16 +80,14 @@ func agentContainer(p *controlplane.Plane) controlplane.Container {
 	_, image := release(p, "apiserver-network-proxy")
 	probe := func(path string, period, failures int32) *corev1.Probe {
 		get := &corev1.HTTPGetAction{Path: path, Port: intstr.FromInt32(tunnel.AgentHealthPort), Scheme: corev1.URISchemeHTTP}
-		return &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: get}, PeriodSeconds: period, TimeoutSeconds: 5, FailureThreshold: failures}
+		return &corev1.Probe{HTTPGet: get, PeriodSeconds: period, TimeoutSeconds: 5, FailureThreshold: failures}
 	}
 	return controlplane.Container{
 		Settings: "konnectivity-node-agent",
-		Container: corev1.Container{
-			Name: agentName, Image: image, Command: []string{"/bin/proxy-agent"},
-			Resources:    controlplane.Requests("40m", "25Mi"),
-			StartupProbe: probe("/healthz", 5, 60), LivenessProbe: probe("/healthz", 30, 6), ReadinessProbe: probe("/readyz", 30, 1),
-			VolumeMounts: []corev1.VolumeMount{{Name: "konnectivity-ca", MountPath: agentCAPath}, {Name: "agent-certs", MountPath: agentKeysPath}},
-		},
+		Name:     agentName, Image: image, Command: []string{"/bin/proxy-agent"},
+		Resources:    controlplane.Requests("40m", "25Mi"),
+		StartupProbe: probe("/healthz", 5, 60), LivenessProbe: probe("/healthz", 30, 6), ReadinessProbe: probe("/readyz", 30, 1),
+		VolumeMounts: []corev1.VolumeMount{{Name: "konnectivity-ca", MountPath: agentCAPath}, {Name: "agent-certs", MountPath: agentKeysPath}},
 		Flags: []controlplane.Flag{
 			controlplane.Wired("ca-cert", agentCAPath+"/"+caKey),
 			controlplane.Wired("agent-cert", agentKeysPath+"/"+corev1.TLSCertKey),

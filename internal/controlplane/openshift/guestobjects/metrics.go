@@ -61,10 +61,8 @@ var metricsServerParcel = guest.Static(metricsServerBundle+"-common", func() []m
 			rbac.Allow("build.openshift.io", "builds", read)),
 		rbac.ServiceAccount(metricsNamespace, metricsService),
 		&corev1.Service{
-			ObjectMeta: metav1.ObjectMeta{
-				Namespace: metricsNamespace, Name: metricsService, Labels: labels,
-				Annotations: map[string]string{"service.beta.openshift.io/serving-cert-secret-name": servingCert},
-			},
+			Namespace: metricsNamespace, Name: metricsService, Labels: labels,
+			Annotations: map[string]string{"service.beta.openshift.io/serving-cert-secret-name": servingCert},
 			Spec: corev1.ServiceSpec{
 				Type: corev1.ServiceTypeClusterIP, Selector: labels,
 				Ports: []corev1.ServicePort{{Name: metricsPort, Port: 8443, TargetPort: intstr.FromString(metricsPort)}},
@@ -80,17 +78,14 @@ func metricsServer(p *controlplane.Plane) *appsv1.Deployment {
 		Tolerations:        []corev1.Toleration{{Key: "multi-az-worker", Operator: corev1.TolerationOpEqual, Value: "true", Effect: corev1.TaintEffectNoSchedule}},
 		Containers: []corev1.Container{p.BuildContainer(controlplane.Container{
 			Settings: "cluster-metrics",
-			Container: corev1.Container{
-				Name: metricsApp, Image: p.Spec.OpenShift.ClusterMetrics.Image,
-				Ports:        []corev1.ContainerPort{{Name: metricsPort, ContainerPort: 8443}},
-				Resources:    controlplane.Requests("10m", "50Mi"),
-				VolumeMounts: []corev1.VolumeMount{{Name: servingCert, MountPath: "/var/run/secrets/" + servingCert}},
-			},
-			Flags: []controlplane.Flag{controlplane.Tunable("v", "3"), controlplane.Wired("listen", ":8443")},
+			Name:     metricsApp, Image: p.Spec.OpenShift.ClusterMetrics.Image,
+			Ports:        []corev1.ContainerPort{{Name: metricsPort, ContainerPort: 8443}},
+			Resources:    controlplane.Requests("10m", "50Mi"),
+			VolumeMounts: []corev1.VolumeMount{{Name: servingCert, MountPath: "/var/run/secrets/" + servingCert}},
+			Flags:        []controlplane.Flag{controlplane.Tunable("v", "3"), controlplane.Wired("listen", ":8443")},
 		})},
-		Volumes: []corev1.Volume{{Name: servingCert, VolumeSource: corev1.VolumeSource{
-			Secret: &corev1.SecretVolumeSource{SecretName: servingCert, DefaultMode: new(int32(0o440)), Optional: new(true)},
-		}}},
+		Volumes: []corev1.Volume{{Name: servingCert,
+			Secret: &corev1.SecretVolumeSource{SecretName: servingCert, DefaultMode: new(int32(0o440)), Optional: new(true)}}},
 	}
 	p.GuestPod(&pod)
 	labels, annotations := map[string]string{layout.AppLabel: metricsApp}, map[string]string{"openshift.io/required-scc": "restricted-v2"}
