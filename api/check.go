@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/client-go/util/cert"
@@ -123,7 +124,7 @@ func isCertificates(bundle string) bool {
 func (f *Faults) checkLabels(path *field.Path, labels map[string]string) {
 	for _, key := range sortedKeys(labels) {
 		at := path.Child(Printable(key))
-		f.check(at, validation.IsQualifiedName(key))
-		f.check(at, validation.IsValidLabelValue(labels[key]))
+		f.check(at, content.IsLabelKey(key))
+		f.check(at, content.IsLabelValue(labels[key]))
 	}
 }

@@ -24,8 +24,11 @@ type Faults []Fault //nolint:errname // it is a list that is filled, and only th
 // MaxFaults bounds the answer to a request that is wrong everywhere.
 const MaxFaults = 200
 
-// Add records a fault. Never pass it a secret value.
+// Add records a fault, of the whole document if path is nil. Never pass it a secret value.
 func (f *Faults) Add(path *field.Path, format string, args ...any) {
+	if path == nil {
+		path = field.NewPath("(document)")
+	}
 	if len(*f) < MaxFaults {
 		*f = append(*f, Fault{Field: path.String(), Detail: fmt.Sprintf(format, args...)})
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -39,7 +40,7 @@ func (c *Cluster) validateOpenShift(faults *Faults, path *field.Path) {
 	if o.CloudProvider != "" {
 		checkChoice(faults, path.Child("cloudProvider"), o.CloudProvider, "external")
 	}
-	faults.check(path.Child("networkType"), validation.IsValidLabelValue(o.NetworkType))
+	faults.check(path.Child("networkType"), content.IsLabelValue(o.NetworkType))
 	if o.Ingress.Domain != "" && o.Ingress.Domain != "apps."+o.BaseDomain {
 		faults.checkName(path.Child("ingress", "domain"), o.Ingress.Domain)
 	}
@@ -81,7 +82,7 @@ func (o *OpenShift) validateExtras(faults *Faults, path *field.Path) {
 	}
 	if o.KMS != nil {
 		faults.checkImage(path.Child("kms", "image"), o.KMS.Image)
-		faults.check(path.Child("kms", "region"), validation.IsValidLabelValue(o.KMS.Region))
+		faults.check(path.Child("kms", "region"), content.IsLabelValue(o.KMS.Region))
 		if info := path.Child("kms", "keyInfo"); faults.require(info, o.KMS.KeyInfo) && !json.Valid([]byte(o.KMS.KeyInfo)) {
 			faults.Add(info, "must be JSON text")
 		}

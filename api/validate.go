@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -150,7 +151,7 @@ func (p Placement) validate(faults *Faults, path *field.Path) {
 
 func validateToleration(faults *Faults, path *field.Path, toleration corev1.Toleration) {
 	if toleration.Key != "" {
-		faults.check(path.Child("key"), validation.IsQualifiedName(toleration.Key))
+		faults.check(path.Child("key"), content.IsLabelKey(toleration.Key))
 	}
 	switch toleration.Operator {
 	case corev1.TolerationOpExists:
@@ -159,7 +160,7 @@ func validateToleration(faults *Faults, path *field.Path, toleration corev1.Tole
 		}
 	case corev1.TolerationOpEqual, "":
 		faults.require(path.Child("key"), toleration.Key)
-		faults.check(path.Child("value"), validation.IsValidLabelValue(toleration.Value))
+		faults.check(path.Child("value"), content.IsLabelValue(toleration.Value))
 	default:
 		checkChoice(faults, path.Child("operator"), toleration.Operator, corev1.TolerationOpEqual, corev1.TolerationOpExists)
 	}

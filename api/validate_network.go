@@ -4,7 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -54,7 +54,7 @@ func (e Endpoint) validateAnnotations(faults *Faults, path *field.Path) {
 	const maxBytes = 64 << 10
 	size := 0
 	for _, key := range sortedKeys(e.Annotations) {
-		faults.check(path.Child(Printable(key)), validation.IsQualifiedName(strings.ToLower(key)))
+		faults.check(path.Child(Printable(key)), content.IsLabelKey(strings.ToLower(key)))
 		size += len(key) + len(e.Annotations[key])
 	}
 	if size > maxBytes {

@@ -18,6 +18,7 @@ import (
 // catches the usual slips, which would leave a plain apply half done.
 func (p *Plane) checkPatched(c *Component, before, after *corev1.PodSpec, path *field.Path) {
 	const account = "cannot change the pod's service account or its token"
+	//nolint:staticcheck // The API server still heeds the old field.
 	if after.ServiceAccountName != before.ServiceAccountName || after.DeprecatedServiceAccount != "" {
 		p.Faults.Add(path.Child("serviceAccountName"), account)
 	}

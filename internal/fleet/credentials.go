@@ -110,7 +110,7 @@ func (f *Fleet) JoinToken(ctx context.Context, id, caller string, request api.Jo
 	tokenSecret := strings.ToLower(rand.Text()[:bootstrapapi.BootstrapTokenSecretBytes])
 	token := tokenID + "." + tokenSecret
 	expires := time.Now().Add(ttl).UTC().Round(time.Second)
-	_, err = guest.Client.Create(ctx, &corev1.Secret{
+	_, err = guest.Create(ctx, &corev1.Secret{
 		ObjectMeta: manifest.Meta(metav1.NamespaceSystem, bootstrapapi.BootstrapTokenSecretPrefix+tokenID),
 		Type:       bootstrapapi.SecretTypeBootstrapToken,
 		StringData: map[string]string{
@@ -155,7 +155,7 @@ func (f *Fleet) RevokeJoinToken(ctx context.Context, id, tokenID string) error {
 	if stored == nil {
 		return errorf(NotFound, "cluster %s has no join token %s", id, tokenID)
 	}
-	return guestFailed(guest.Client.Delete[corev1.Secret](ctx, metav1.NamespaceSystem, name, stored.UID), "delete the token")
+	return guestFailed(guest.Delete[corev1.Secret](ctx, metav1.NamespaceSystem, name, stored.UID), "delete the token")
 }
 
 func (f *Fleet) dialForJoining(ctx context.Context, id string) (*site, *guestClient, error) {

@@ -104,7 +104,7 @@ func (s *site) eachNode(ctx context.Context, visit func(*corev1.Node)) error {
 	}
 	defer guest.Close()
 	for options := (metav1.ListOptions{Limit: 100}); ; {
-		nodes, err := guest.Client.List[corev1.NodeList](ctx, "", options)
+		nodes, err := guest.List[corev1.NodeList](ctx, "", options)
 		if err != nil {
 			return guestFailed(err, "check the workers")
 		}

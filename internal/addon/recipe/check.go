@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/planewright/planewright/api/imagename"
 )
@@ -35,7 +35,7 @@ func Base64(value string) error {
 }
 
 // LabelKey accepts the key of a label or annotation.
-func LabelKey(value string) error { return Validated(validation.IsQualifiedName(value)) }
+func LabelKey(value string) error { return Validated(content.IsLabelKey(value)) }
 
 // OneOf accepts any of the choices.
 func OneOf(choices ...string) func(string) error {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/planewright/planewright/internal/addon/kinds"
 	"github.com/planewright/planewright/internal/addon/recipe"
@@ -139,7 +139,7 @@ func (h *hole) checkString(text string) error {
 	case h.namesObject():
 		return recipe.Validated(kinds.CheckName(h.kind, text))
 	case h.isLabel():
-		return recipe.Validated(validation.IsValidLabelValue(text))
+		return recipe.Validated(content.IsLabelValue(text))
 	case h.inContainer() && h.endsIn("", "image"):
 		return recipe.Image(text)
 	default:

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fluxcd/pkg/envsubst/parse"
 	lru "github.com/hashicorp/golang-lru/v2"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/planewright/planewright/api"
@@ -139,7 +140,7 @@ func (f *filler) mapping(outline map[string]any) map[string]any {
 }
 
 func (f *filler) isKey(h *hole, key string) bool {
-	return f.isMadeUp(h) || len(validation.IsQualifiedName(key)) == 0 || len(validation.IsConfigMapKey(key)) == 0
+	return f.isMadeUp(h) || len(content.IsLabelKey(key)) == 0 || len(validation.IsConfigMapKey(key)) == 0
 }
 
 func (f *filler) scalar(h *hole) any {

@@ -67,7 +67,7 @@ func (s aggregatedServer) objects(given api.AggregatedAPIServer) []manifest.Obje
 		&corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{
 			Ports: []corev1.ServicePort{{Name: portName, Port: port, TargetPort: intstr.FromInt32(port)}},
 		}},
-		//nolint:staticcheck // The aggregator of OpenShift 4.17 reads Endpoints, not EndpointSlices.
+		// The aggregator of OpenShift 4.17 reads Endpoints, not EndpointSlices.
 		&corev1.Endpoints{ObjectMeta: meta, Subsets: []corev1.EndpointSubset{{
 			Addresses: []corev1.EndpointAddress{{IP: given.ClusterIP}},
 			Ports:     []corev1.EndpointPort{{Name: portName, Port: port, Protocol: corev1.ProtocolTCP}},
