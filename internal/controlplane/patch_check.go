@@ -28,6 +28,9 @@ func (p *Plane) checkPatched(c *Component, before, after *corev1.PodSpec, path *
 	if after.RestartPolicy != "" && after.RestartPolicy != corev1.RestartPolicyAlways {
 		p.Faults.Add(path.Child("restartPolicy"), "must be Always")
 	}
+	if after.PodNetwork != nil && *after.PodNetwork != corev1.PodNetworkDefault {
+		p.Faults.Add(path.Child("podNetwork"), "must be Default")
+	}
 	volumes := p.checkPatchedVolumes(c, before, after, path.Child("volumes"))
 	p.checkPatchedContainers(c.Containers, before.Containers, after.Containers, volumes, path.Child("containers"))
 	p.checkPatchedContainers(c.InitContainers, before.InitContainers, after.InitContainers, volumes, path.Child("initContainers"))

@@ -66,6 +66,7 @@ func TestBadSpecsAreRefusedByField(t *testing.T) {
 		"privileged sidecar":          {"components: {konnectivity-server: {securityContext: {privileged: true}}}", "components.konnectivity-server.securityContext", "privileged"},
 		"patch: host network":         {patched("{hostNetwork: true}"), patch, "hostNetwork"},
 		"patch: host path":            {patched("{volumes: [{name: h, hostPath: {path: /}}]}"), patch, "hostPath"},
+		"patch: no network":           {patched("{podNetwork: Isolated}"), patch + ".spec.podNetwork", "must be Default"},
 		"patch: account":              {patched("{serviceAccountName: keeper}"), patch + ".spec.serviceAccountName", "service account"},
 		"patch: old account key":      {patched("{serviceAccount: keeper}"), patch + ".spec.serviceAccountName", "service account"},
 		"patch: token":                {patched("{automountServiceAccountToken: true}"), patch + ".spec.automountServiceAccountToken", "token"},
