@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -49,7 +49,7 @@ func (d *decoder) document(body []byte, into any) error {
 }
 
 func (d *decoder) value(node *yaml.Node, target reflect.Value, path *field.Path) {
-	if isNull(node) || d.refuseTag(node, path) {
+	if d.refuseMarkup(node, path) || isNull(node) {
 		return
 	}
 	switch shape := shapeOf(target.Type()); {
@@ -79,12 +79,17 @@ func (d *decoder) value(node *yaml.Node, target reflect.Value, path *field.Path)
 
 var coreTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!map", "!!seq", "!!null", "!!timestamp"}
 
-func (d *decoder) refuseTag(node *yaml.Node, path *field.Path) bool {
-	foreign := node.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, node.Tag)
-	if foreign {
+// refuseMarkup finds a value, such as an unquoted password, that YAML has taken for something else.
+func (d *decoder) refuseMarkup(node *yaml.Node, path *field.Path) bool {
+	switch {
+	case node.Style&yaml.TaggedStyle != 0 && !slices.Contains(coreTags, node.Tag):
 		d.faults.Add(path, "starts with !, which YAML reads as a tag; put the value in quotes")
+	case node.Anchor != "" && node.Value == "" && isNull(node):
+		d.faults.Add(path, "starts with &, which YAML reads as an anchor; put the value in quotes")
+	default:
+		return false
 	}
-	return foreign
+	return true
 }
 
 func (d *decoder) structure(node *yaml.Node, target reflect.Value, shape *shape, path *field.Path) {
@@ -264,7 +269,7 @@ func (d *decoder) freeForm(node *yaml.Node, target reflect.Value, path *field.Pa
 }
 
 func (d *decoder) untyped(node *yaml.Node, path *field.Path) any {
-	d.refuseTag(node, path)
+	d.refuseMarkup(node, path)
 	switch node.Kind {
 	case yaml.MappingNode:
 		object := map[string]any{}

@@ -138,6 +138,7 @@ func TestSlipsThatLeaveValidYAMLAreRefused(t *testing.T) {
 	for body, want := range map[string]string{
 		"endpoint: {annotations: {subnets: a,hunter2}}": "endpoint.annotations: has a key without a value",
 		"{{ hunter2 }}: a":                                           "(document): has a mapping as a key",
+		"etcd:\n  external:\n    key: &hunter2\n":                    "etcd.external.key: starts with &",
 		"etcd: {external: {key: a,hunter2}}":                         "etcd.external: has a key without a value",
 		"etcd: {external: {key: {hunter2}}}":                         "etcd.external.key: has a key without a value",
 		"components: {etcd: {podPatch: {a: b,hunter2}}}":             "components.etcd.podPatch: has a key without a value",
@@ -154,6 +155,11 @@ func TestSlipsThatLeaveValidYAMLAreRefused(t *testing.T) {
 		assert.Contains(t, faults.Error(), want)
 		assert.NotContains(t, faults.Error(), "hunter2")
 	}
+}
+
+func TestYAMLIsReadAsKubectlReadsIt(t *testing.T) {
+	spec := decoded(t, clean+`components: {etcd: {podPatch: {args: [-0, <<, -], said: "it\'s"}}}# note`)
+	assert.JSONEq(t, `{"args": ["-0", "<<", "-"], "said": "it's"}`, string(spec.Components["etcd"].PodPatch))
 }
 
 func TestJSONEscapesThatYAMLLacks(t *testing.T) {
@@ -186,10 +192,9 @@ func TestUnreadableBodiesNameTheCause(t *testing.T) {
 		"code fence":              {"```yaml\n" + clean + "```\n", "remove the ```"},
 		"JSON comment":            {"// mine\n{\"a\": 1}", "no // comments"},
 		"a list":                  {"- a\n", "must be a JSON object or a YAML mapping"},
-		"unquoted star":           {"b: c\na: *hunter2\n", "line 2: a value starts with * but"},
-		"unquoted bang":           {"a: !hunter2{x\n", "line 1: a value starts with !"},
+		"unquoted star":           {"b: c\na: *hunter2\n", "put it in quotes"},
+		"unquoted ampersand":      {"a: &hunter2$!\n", "starts with & or * in quotes"},
 		"no colon":                {"a: b\nhunter2\nc: d\n", "line 2: could not find"},
-		"no closing quote":        {"a: b\nc: 'hunter2\nd: e\n", "line 2: found unexpected end"},
 		"deep JSON":               {`{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 32"},
 		"cycle":                   {"a: &a [*a]\n", "nested more than 32"},
 		"alias bomb":              {bomb, "more than 20000 values"},

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 )
 
 // Limits on a request's document.
@@ -100,20 +100,16 @@ func parseYAML(body []byte) (*yaml.Node, error) {
 }
 
 func syntaxError(body []byte, err error) error {
-	fault, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return unreadable("the document is neither JSON nor YAML")
-	}
-	// Some of the parser's messages quote a byte or a word of what may be a password.
-	reason, _, _ := strings.Cut(fault.Message, " (value: ")
+	reason := strings.TrimPrefix(err.Error(), "yaml: ")
 	hint := mangledHint(body)
 	// Without its zero bytes, UTF-16 can be searched for ASCII too.
 	body = bytes.ReplaceAll(body, []byte{0}, nil)
 	switch {
 	case strings.HasPrefix(reason, "unknown anchor"):
+		// The parser's message would quote what may be a password.
 		reason = "a value starts with * but names no anchor; put it in quotes"
-	case strings.HasSuffix(reason, "in a YAML tag"):
-		reason = "a value starts with !, which YAML reads as a tag; put it in quotes"
+	case strings.HasSuffix(reason, "alphabetic or numeric character"):
+		hint = "; put a value that starts with & or * in quotes"
 	case strings.Contains(reason, "UTF-8"), strings.Contains(reason, "control characters"):
 		hint = "; save the file as UTF-8"
 	case strings.Contains(reason, "incompatible YAML document"):
@@ -126,14 +122,6 @@ func syntaxError(body []byte, err error) error {
 		hint = "; JSON has no // comments"
 	case bytes.Contains(body, []byte("```")):
 		hint = "; remove the ``` lines around it"
-	}
-	line := fault.Mark.Line
-	// The scanner misses a colon or a closing quote only on a later line.
-	if fault.Stage == yaml.ScannerStage && (strings.HasPrefix(reason, "could not find") || strings.HasSuffix(reason, "end of stream")) {
-		line = fault.ContextMark.Line
-	}
-	if line > 0 {
-		reason = fmt.Sprintf("line %d: %s", line, reason)
 	}
 	return unreadable("the document is neither JSON nor YAML: %s%s", reason, hint)
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	yamlv4 "go.yaml.in/yaml/v4"
+	yamlv3 "go.yaml.in/yaml/v3"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -47,7 +47,7 @@ func requireReadsBack(t require.TestingT, value any) {
 	require.JSONEq(t, string(want), string(got), text)
 
 	var read any
-	require.NoError(t, yamlv4.Unmarshal([]byte(text), &read), text)
+	require.NoError(t, yamlv3.Unmarshal([]byte(text), &read), text)
 	got, err = json.Marshal(read)
 	require.NoError(t, err, text)
 	require.JSONEq(t, string(want), string(got), text)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	yamlnode "go.yaml.in/yaml/v4"
+	yamlnode "go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -41,21 +41,12 @@ func toJSON(text []byte) ([]byte, error) {
 	if json.Valid(text) {
 		return text, nil
 	}
-	data, err := yaml.YAMLToJSON(text)
-	if err == nil && goesOn(text) {
-		return nil, errors.New("goes on after its first object: separate objects by a line of ---, and end lines with LF or CRLF")
-	}
-	return data, err
-}
-
-// goesOn takes text whose first document is sound, so that any error is about what follows it.
-func goesOn(text []byte) bool {
 	var first yamlnode.Node
 	decoder := yamlnode.NewDecoder(bytes.NewReader(text))
-	if err := decoder.Decode(&first); err != nil {
-		return !errors.Is(err, io.EOF)
+	if decoder.Decode(&first) == nil && (repeatsKind(first.Content[0]) || !errors.Is(decoder.Decode(new(yamlnode.Node)), io.EOF)) {
+		return nil, errors.New("goes on after its first object: separate objects by a line of ---, and end lines with LF or CRLF")
 	}
-	return repeatsKind(first.Content[0]) || !errors.Is(decoder.Decode(new(yamlnode.Node)), io.EOF)
+	return yaml.YAMLToJSON(text)
 }
 
 func repeatsKind(mapping *yamlnode.Node) bool {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	yamlnode "go.yaml.in/yaml/v4"
+	yamlnode "go.yaml.in/yaml/v3"
 
 	"github.com/planewright/planewright/internal/addon/kinds"
 )

@@ -48,6 +48,8 @@ func HostileBodies() map[string]string {
 		"aliases of a string": "a: &a " + strings.Repeat("x", 500_000) + "\nb: [" + strings.Repeat("*a,", 9000) + "]",
 		"a million values":    "a: [" + fill("1,") + "]",
 		"most values parsed":  "a: [" + strings.Repeat("a: b,", 39_000) + "]",
+		"unseparated tags":    "{" + fill("! "),
+		"unseparated strings": "a: " + strings.Repeat("[", 900) + strings.Repeat(`"a"`, 340_000) + strings.Repeat("]:", 900),
 		"unknown fields":      Spec + unknown.String(),
 	}
 }
