@@ -39,14 +39,13 @@ func TestEveryCarrierFitsAClientSideApply(t *testing.T) {
 	noise := make([]byte, 750_000)
 	_, err := rand.NewChaCha8([32]byte{}).Read(noise)
 	require.NoError(t, err)
-	for text, isSplit := range map[string]bool{
-		strings.Repeat("a", 180_000):             false,
-		strings.Repeat("<", 100_000):             false,
-		base64.StdEncoding.EncodeToString(noise): true,
+	for text, pieces := range map[string]int{
+		strings.Repeat("a", 180_000):             1,
+		strings.Repeat("<", 100_000):             1,
+		base64.StdEncoding.EncodeToString(noise): 6,
 	} {
 		carriers := carriersOf(t, holding(text))
-		require.NotEmpty(t, carriers)
-		assert.Equal(t, isSplit, len(carriers) > 1)
+		assert.Len(t, carriers, pieces)
 		for _, carrier := range carriers {
 			annotation, err := json.Marshal(carrier)
 			require.NoError(t, err)
