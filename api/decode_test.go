@@ -192,7 +192,7 @@ func TestUnreadableBodiesNameTheCause(t *testing.T) {
 		"code fence":              {"```yaml\n" + clean + "```\n", "remove the ```"},
 		"JSON comment":            {"// mine\n{\"a\": 1}", "no // comments"},
 		"a list":                  {"- a\n", "must be a JSON object or a YAML mapping"},
-		"unquoted star":           {"b: c\na: *hunter2\n", "put it in quotes"},
+		"unquoted star":           {"a: *hunter2\n", "put it in quotes"},
 		"unquoted ampersand":      {"a: &hunter2$!\n", "starts with & or * in quotes"},
 		"no colon":                {"a: b\nhunter2\nc: d\n", "line 2: could not find"},
 		"deep JSON":               {`{"a":` + strings.Repeat("[", 100) + strings.Repeat("]", 100) + "}", "nested more than 32"},

@@ -19,8 +19,10 @@ func (p *Plane) keeper() Component {
 			Image:     p.Image,
 			Command:   []string{"planewright", "keeper"},
 			Resources: Requests("25m", "32Mi"),
-			ReadinessProbe: &corev1.Probe{PeriodSeconds: 2, TimeoutSeconds: 5,
-				HTTPGet: &corev1.HTTPGetAction{Path: layout.KeeperReadyPath, Port: intstr.FromInt32(layout.KeeperProbePort)}},
+			ReadinessProbe: &corev1.Probe{
+				PeriodSeconds: 2, TimeoutSeconds: 5,
+				HTTPGet: &corev1.HTTPGetAction{Path: layout.KeeperReadyPath, Port: intstr.FromInt32(layout.KeeperProbePort)},
+			},
 			Flags:    []Flag{Wired("namespace", p.Namespace)},
 			Reserved: []string{"kubeconfig"},
 			Health:   Health{Port: layout.KeeperProbePort, Scheme: corev1.URISchemeHTTP, Live: layout.KeeperLivePath},

@@ -46,7 +46,8 @@ func cloudCredential() *recipe.Recipe {
 			&corev1.Namespace{
 				Name:        namespace,
 				Labels:      map[string]string{"controller-tools.k8s.io": "1.0", "openshift.io/run-level": "1"},
-				Annotations: map[string]string{"openshift.io/node-selector": ""}},
+				Annotations: map[string]string{"openshift.io/node-selector": ""},
+			},
 			resource{group: group, version: "v1", kind: "CredentialsRequest", hasStatus: true}.crd(),
 			rbac.ServiceAccount(namespace, name),
 			rbac.ClusterRole(name+"-role",

@@ -24,8 +24,7 @@ func (p *plane) run(c controlplane.Component) {
 
 // program is a container that runs a command of the image.
 func program(name, image string, requests corev1.ResourceRequirements, command ...string) controlplane.Container {
-	return controlplane.Container{
-		Name: name, Image: image, Command: command, Resources: requests, SecurityContext: writableRoot}
+	return controlplane.Container{Name: name, Image: image, Command: command, Resources: requests, SecurityContext: writableRoot}
 }
 
 // script is a container that runs a shell script, which takes its values from

@@ -28,7 +28,8 @@ var baseParcel = guest.Static(BaseBundle+"-common", func() []manifest.Object {
 		// The service CA operator writes its data.
 		&corev1.ConfigMap{
 			Namespace: controllerManagerNamespace, Name: "openshift-service-ca",
-			Annotations: map[string]string{"service.beta.openshift.io/inject-cabundle": "true"}},
+			Annotations: map[string]string{"service.beta.openshift.io/inject-cabundle": "true"},
+		},
 	})
 })
 
