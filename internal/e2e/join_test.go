@@ -60,8 +60,7 @@ func join(t *testing.T, c *Cluster, admin *Access, node string) {
 	}
 
 	token := callForJSON[api.JoinToken](t, c, http.MethodPost, route, "")
-	requireInRig(t, slices.Concat([]string{"on", node}, strings.Fields(token.Command))...)
-	admin.Kubectl(t, nil, "wait", "node/"+node, "--for=condition=Ready", "--timeout="+Patience.String())
+	joinWith(t, admin, node, token)
 
 	requireInRig(t, "on", node, "kubeadm", "upgrade", "node")
 	byHand, err := exec.CommandContext(t.Context(), "kubeadm", "token", "create", "--print-join-command", "--kubeconfig", admin.Kubeconfig).Output()
@@ -79,6 +78,15 @@ func join(t *testing.T, c *Cluster, admin *Access, node string) {
 	}, metav1.CreateOptions{})
 	require.NoError(t, err)
 	assert.True(t, review.Status.Allowed, "the kubelet may renew its certificate")
+}
+
+func joinWith(t *testing.T, admin *Access, node string, token api.JoinToken) {
+	t.Helper()
+	requireInRig(t, slices.Concat([]string{"on", node}, strings.Fields(token.Command))...)
+	// kubeadm returns once the kubelet has its certificate, which can be before the Node exists.
+	for _, state := range []string{"create", "condition=Ready"} {
+		admin.Kubectl(t, nil, "wait", "node/"+node, "--for="+state, "--timeout="+Patience.String())
+	}
 }
 
 // impatientJoin writes the join command as a file, the only form that can shorten its five minutes of trying.
