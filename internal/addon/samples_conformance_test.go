@@ -100,8 +100,7 @@ func requireAccepted(t *testing.T, c *addon.Catalog, name string) {
 	}()
 	if presumed := presumedCRDs(prerequisiteNames(item.Prerequisites), set); presumed != "" {
 		serverSideApply(t, server, presumed)
-		_, err := server.Kubectl(t, []byte(presumed), "wait", "--for=condition=Established", "-f", "-")
-		require.NoError(t, err)
+		server.AwaitCRDs(t)
 	}
 	serverSideApply(t, server, yamlOf(t, set))
 	t.Logf("%d objects were accepted", len(set))

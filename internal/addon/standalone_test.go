@@ -82,8 +82,7 @@ func TestAnAPIServerAcceptsEachBuiltInAlone(t *testing.T) {
 	}
 
 	t.Run("a minimal CRD keeps unknown fields and has upstream's defaults", func(t *testing.T) {
-		_, err := server.Kubectl(t, nil, "wait", "--for=condition=Established", "crd", "--all")
-		require.NoError(t, err)
+		server.AwaitCRDs(t)
 		output, err := server.Kubectl(t, []byte("{apiVersion: ran.openshift.io/v1alpha1, kind: ClusterGroupUpgrade, metadata: {name: a}, spec: {remediationStrategy: {maxConcurrency: 2}}}"),
 			"create", "-f", "-", "--output=jsonpath={.spec}")
 		require.NoError(t, err)

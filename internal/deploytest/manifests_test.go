@@ -38,7 +38,7 @@ spec:
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
 `, kind, strings.ToLower(kind)+"s"), "create", "-f", "-")
 		}
-		kubectl(t, server, "", "wait", "--for=condition=Established", "crd", "--all")
+		server.AwaitCRDs(t)
 		kubectl(t, server, "", "apply", "--warnings-as-errors", "-k", testenv.Root("deploy/overlays/monitoring"))
 		kubectl(t, server, "", "apply", "-f", testenv.Root("deploy/examples"))
 		awaitAdmission(t, server)
