@@ -52,7 +52,7 @@ func mayHoldImages(object manifest.Object) bool {
 	}
 }
 
-// rewriter changes the images in an object: its containers' and volumes', and those
+// rewriter changes the images in an object: those that its pod pulls, and those
 // that it hands on in variables, flags, a ConfigMap or a custom resource.
 type rewriter func(image string) string
 
@@ -66,21 +66,16 @@ func rewriteImages(object manifest.Object, rewrite rewriter) {
 		rewrite.untyped("", object.Object["spec"])
 	default:
 		pod := kinds.Pod(object)
-		for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
-			for i := range containers {
-				rewrite.container(&containers[i])
-			}
+		for _, name := range controlplane.Pulled(pod) {
+			*name = rewrite(*name)
 		}
-		for _, volume := range pod.Volumes {
-			if volume.Image != nil {
-				volume.Image.Reference = rewrite(volume.Image.Reference)
-			}
+		for container := range controlplane.Containers(pod) {
+			rewrite.handedOn(container)
 		}
 	}
 }
 
-func (rewrite rewriter) container(container *corev1.Container) {
-	container.Image = rewrite(container.Image)
+func (rewrite rewriter) handedOn(container *corev1.Container) {
 	for i, variable := range container.Env {
 		container.Env[i].Value = rewrite.named(variable.Name, variable.Value)
 	}

@@ -2,13 +2,12 @@ package controlplane
 
 import (
 	"cmp"
+	"iter"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/api/imagename"
 	"github.com/planewright/planewright/internal/layout"
 )
 
@@ -64,28 +63,15 @@ func (p *Plane) holdForAPIServers(pod *corev1.PodSpec) {
 	first.Env = append(slices.Clip(first.Env), configMapVariable("API_SERVERS_ROLLED_OUT", layout.KeeperStatusName, layout.RolledOutKey(p.Version)))
 }
 
-// GuestPod applies the spec's mirrors to a pod's images, and to its variables
-// that hold one. Components get this without asking.
-func (p *Plane) GuestPod(pod *corev1.PodSpec) {
-	images := p.Spec.Images
-	if len(images.Mirrors) == 0 {
-		return
-	}
-	for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
-		for i := range containers {
-			container := &containers[i]
-			container.Image = images.Mirrored(container.Image)
-			container.Env = slices.Clone(container.Env)
-			for j, variable := range container.Env {
-				if HoldsImage(variable.Name, variable.Value) {
-					container.Env[j].Value = images.Mirrored(variable.Value)
+// Containers yields a pod's init containers, then the others.
+func Containers(pod *corev1.PodSpec) iter.Seq[*corev1.Container] {
+	return func(yield func(*corev1.Container) bool) {
+		for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
+			for i := range containers {
+				if !yield(&containers[i]) {
+					return
 				}
 			}
 		}
 	}
-}
-
-// HoldsImage reports whether an environment variable's value is an image's name.
-func HoldsImage(name, value string) bool {
-	return (strings.Contains(name, "IMAGE") || strings.Contains(name, "IMG")) && strings.Contains(value, "/") && imagename.IsValid(value)
 }

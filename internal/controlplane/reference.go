@@ -33,10 +33,8 @@ func References(pod *corev1.PodSpec) []Reference {
 			}
 		}
 	}
-	for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
-		for i := range containers {
-			addVariables(&containers[i], add)
-		}
+	for container := range Containers(pod) {
+		addVariables(container, add)
 	}
 	return references
 }

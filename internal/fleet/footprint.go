@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/controlplane"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/render"
 )
@@ -49,13 +50,8 @@ func imagesOf(cluster *render.Cluster) ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("read the pod of %s: %w", manifest.RefOf(object), err)
 		}
-		for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-			images = append(images, container.Image)
-		}
-		for _, volume := range pod.Volumes {
-			if volume.Image != nil {
-				images = append(images, volume.Image.Reference)
-			}
+		for _, name := range controlplane.Pulled(&pod) {
+			images = append(images, *name)
 		}
 	}
 	slices.Sort(images)

@@ -160,7 +160,8 @@ components:
         initContainers:
         - name: restore
           image: registry.k8s.io/restore:1
-          env: [{name: TOOL_IMAGE, value: registry.k8s.io/tool:1}]`)
+          env: [{name: TOOL_IMAGE, value: registry.k8s.io/tool:1}]
+        volumes: [{name: snapshot, image: {reference: registry.k8s.io/data:1}}]`)
 	assert.NotContains(t, text(t, cluster.Objects), "registry.k8s.io")
 	restore := pods(cluster.Objects)["etcd"].Spec.InitContainers[0]
 	assert.Equal(t, "m.example:5000/k8s/restore:1", restore.Image)
