@@ -70,6 +70,7 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"annotated":  {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, annotations: {port: 80}}}"}, "a.yaml", "annotations"},
 		"numbered":   {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, namespace: 123}}"}, "a.yaml", "namespace of type string"},
 		"bad-name":   {files{"a.yaml": configMap("My_Settings", "a: b")}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
+		"and-varies": {files{"a.yaml": configMap("My_Settings", `a: "${A}"`)}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
 		"bad-place":  {files{"a.yaml": configMap("a, namespace: My_Place", "a: b")}, "a.yaml", "metadata.namespace: a lowercase RFC 1123"},
 		"uninstall":  {files{"a.yaml": configMap("a, annotations: {helm.sh/hook: 'pre-upgrade, pre-delete'}", "a: b")}, "a.yaml", "Helm's pre-delete hook"},
 		"setting":    {files{"a.yaml": sound, "addon.yaml": "namspace: a"}, "addon.yaml", `did you mean "namespace"`},
@@ -286,6 +287,17 @@ func TestAnImageVolumeIsListedAndMirrored(t *testing.T) {
 	assert.Contains(t, info(t, c, "widget").Images, "reg.example/team/model:v1")
 	set := alone(t, c, "widget", api.AddonRequest{Mirrors: []api.Mirror{{Source: "reg.example", Mirror: "mirror.example"}}}).Objects
 	assert.Equal(t, "mirror.example/team/model:v1", podOf(t, set, "widget/app").Volumes[0].Image.Reference)
+}
+
+func TestASeccompProfileInARegistryIsListedAndMirrored(t *testing.T) {
+	profile := "/team/profile@sha256:" + strings.Repeat("0", 64)
+	security := "securityContext: {seccompProfile: {type: OCI, oci: {ref: reg.example" + profile + "}}}"
+	for _, text := range []string{workload(security, ""), workload("", security)} {
+		c := load(t, files{"widget/all.yaml": text})
+		assert.Contains(t, info(t, c, "widget").Images, "reg.example"+profile)
+		set := alone(t, c, "widget", api.AddonRequest{Mirrors: []api.Mirror{{Source: "reg.example", Mirror: "mirror.example"}}}).Objects
+		assert.Contains(t, yamlOf(t, set), "ref: mirror.example"+profile)
+	}
 }
 
 func TestAWebhookThatHoldsASecretValueGetsItsCA(t *testing.T) {

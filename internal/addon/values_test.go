@@ -231,5 +231,6 @@ func TestANameMayBeIncompleteWithoutItsValue(t *testing.T) {
 	for _, name := range []string{"of-${N,,}", "of-${N:0:3}", "of-${N:=}", "of-${N//./-}"} {
 		c := load(t, files{"widget/all.yaml": configMap(`"`+name+`", namespace: "`+name+`"`, "a: b")})
 		assert.NotNil(t, lookup(guestObjects(t, c, use("widget", "N", "red")), "ConfigMap of-red/of-red"), name)
+		assert.NotEmpty(t, refused(t, c, use("widget")), name)
 	}
 }

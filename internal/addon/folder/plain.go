@@ -59,12 +59,6 @@ func (f *Folder) readPlain(documents []document) error {
 	}
 	var unpacked []manifest.Object
 	for i, object := range files.objects {
-		// A sample's name may lack the part that a variable gives it.
-		if !files.varies[i] {
-			if err := checkNames(object); err != nil {
-				return files.origins[i].fail(err)
-			}
-		}
 		place.apply(object)
 		if err := f.record(object, files.origins[i]); err != nil {
 			return err
@@ -99,6 +93,10 @@ func (p *plainFiles) add(d document, expand bool, defaults map[string]api.Secret
 		p.templates = append(p.templates, t)
 	}
 	for _, object := range objects {
+		// A sample's name may lack the part that a variable gives it.
+		if err := checkNames(object); err != nil && (!varies || t.FixesNames()) {
+			return d.fail(err)
+		}
 		p.objects, p.origins, p.varies = append(p.objects, object), append(p.origins, d), append(p.varies, varies)
 	}
 	return err
@@ -136,6 +134,9 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 		if err == nil {
 			object, err = kinds.Decode(expanded.Fields)
 		}
+		if err == nil && !values.Sample {
+			err = checkNames(object)
+		}
 		if err != nil {
 			t.refuse(values, &out, err)
 			continue
@@ -153,12 +154,16 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 	return out
 }
 
-// refuse reports a document that was sound with its defaults, and is not with these values.
+// refuse reports a document that passed the checks at start-up, and is not sound with these values.
 func (t template) refuse(values recipe.Values, out *recipe.Output, err error) {
 	if t.IsConfidential() {
 		err = errors.New("the reason is withheld, since it could quote a secret")
 	}
 	given := slices.DeleteFunc(slices.Sorted(maps.Keys(values.Given)), func(name string) bool { return !t.Uses(name) })
+	if len(given) == 0 {
+		out.Refuse("", "%s cannot be read with its defaults: %v", t.origin, err)
+		return
+	}
 	out.Refuse("", "%s cannot be read with the values of %s: %v", t.origin, strings.Join(given, ", "), err)
 }
 

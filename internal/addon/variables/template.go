@@ -13,9 +13,11 @@ import (
 	"github.com/fluxcd/pkg/envsubst/parse"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/addon/kinds"
 	"github.com/planewright/planewright/internal/addon/recipe"
 )
 
@@ -43,6 +45,22 @@ func Parse(text string) (*Template, error) {
 // Varies reports whether the document has a variable, and not just escapes.
 func (t *Template) Varies() bool {
 	return slices.ContainsFunc(t.nodes, func(node parse.Node) bool { _, ok := node.(*parse.FuncNode); return ok })
+}
+
+// FixesNames reports whether no variable has a part in the object's name or namespace.
+func (t *Template) FixesNames() bool {
+	var text strings.Builder
+	for _, node := range t.nodes {
+		if literal, ok := node.(*parse.TextNode); ok {
+			text.WriteString(literal.Value)
+		} else {
+			text.WriteString(slotStart)
+		}
+	}
+	// It cannot be parsed if a variable stands for structure, which might hold a name.
+	root, err := kinds.ParseYAML([]byte(text.String()))
+	object := unstructured.Unstructured{Object: root}
+	return err == nil && !strings.Contains(object.GetName()+object.GetNamespace(), slotStart)
 }
 
 // Document is an expanded template.
