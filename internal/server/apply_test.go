@@ -71,7 +71,9 @@ func TestAClustersLife(t *testing.T) {
 	assert.Contains(t, fields(refused.Errors), "etcd.replicas")
 
 	servertest.Problem(t, service.Do("PUT /clusters/life/rollback", ""), api.ProblemBadRequest)
-	assert.Equal(t, 3, outcome(t, service.Do("PUT /clusters/life/rollback?revision=1", "")).Revision)
+	rolledBack := service.Do("PUT /clusters/life/rollback?revision=1", "")
+	assert.Equal(t, 3, outcome(t, rolledBack).Revision)
+	assert.Subset(t, service.AuditLine(rolledBack), map[string]any{"query.revision": "1", "outputDigest": digest(service.Do("POST"+manifests, secretSpec).Body)})
 	assert.Len(t, servertest.Decode[api.RevisionList](t, service.Do("GET /clusters/life/revisions", ""), http.StatusOK).Items, 3)
 	assert.EqualValues(t, 2, servertest.Decode[api.Cluster](t, service.Do("GET /clusters/life/spec?revision=2", ""), http.StatusOK).Replicas)
 	status := service.Do("GET /clusters/life/status", "")
