@@ -38,7 +38,7 @@ type Summary struct {
 	RunningVersion string `json:"runningVersion,omitempty"`
 	// The API server's public URL.
 	Endpoint string `json:"endpoint,omitempty"`
-	// When the first of its certificates expires.
+	// When the first of its certificates expires, whether the keeper issued it or you supplied it.
 	CertificateExpiry time.Time `json:"certificateExpiry,omitzero"`
 }
 

@@ -2061,7 +2061,7 @@ components:
           description: "True once every object of the newest revision has been written."
           type: boolean
         certificateExpiry:
-          description: "When the first of its certificates expires."
+          description: "When the first of its certificates expires, whether the keeper issued it or you supplied it."
           format: date-time
           type: string
         components:
@@ -2157,7 +2157,7 @@ components:
       description: "Summary is a cluster as the list shows it."
       properties:
         certificateExpiry:
-          description: "When the first of its certificates expires."
+          description: "When the first of its certificates expires, whether the keeper issued it or you supplied it."
           format: date-time
           type: string
         endpoint:

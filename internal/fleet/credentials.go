@@ -63,7 +63,7 @@ func (f *Fleet) Kubeconfig(ctx context.Context, id, caller string, request api.K
 	if err != nil {
 		return nil, err
 	}
-	if s.live.config.Fixed[layout.FixedPKI] == string(api.ExternalPKI) {
+	if !s.live.config.ManagesKeys() {
 		return nil, errorf(Refused, "cluster %s has pki External, so only its own CA can issue certificates", id)
 	}
 	roots, err := s.keys().Roots(ctx)

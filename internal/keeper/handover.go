@@ -35,7 +35,7 @@ type workload struct {
 
 // handOver gets new keys into the pods that use them. Whether a workload must
 // roll follows from stored times alone, so that a crash loses no roll.
-func (k *Keeper) handOver(ctx context.Context, needs []keystore.Met) error {
+func (k *Keeper) handOver(ctx context.Context, needs []keystore.Met, workloads []workload) error {
 	if len(needs) == 0 {
 		return nil
 	}
@@ -46,11 +46,10 @@ func (k *Keeper) handOver(ctx context.Context, needs []keystore.Met) error {
 	failures := []error{k.touch(ctx, pods, func(pod *corev1.Pod) bool {
 		return slices.ContainsFunc(used(&pod.Spec, needs), func(need keystore.Met) bool { return need.Written })
 	})}
-	workloads, err := k.workloads(ctx)
 	for _, w := range workloads {
 		failures = append(failures, k.roll(ctx, w, w.outdatedAt(needs, pods)))
 	}
-	return errors.Join(append(failures, err)...)
+	return errors.Join(failures...)
 }
 
 // used selects the needs that a pod mounts or reads variables from.

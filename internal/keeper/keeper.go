@@ -47,6 +47,7 @@ type Keeper struct {
 	Options
 	board                *board
 	courier              *courier
+	supplied             *inputs
 	keys, version, guest *duty
 }
 
@@ -57,7 +58,7 @@ func New(options Options) *Keeper {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	k := &Keeper{Options: options, board: &board{Options: options}}
+	k := &Keeper{Options: options, board: &board{Options: options}, supplied: &inputs{Options: options}}
 	k.courier = newCourier(options, k.board)
 	k.keys = newDuty(keysDuty, k.keepKeys)
 	k.version = newDuty(versionDuty, k.recordVersion)
@@ -102,7 +103,7 @@ func (k *Keeper) inputChanged(event watch.EventType, kind string, object *kube.M
 		k.guest.wake()
 		return
 	}
-	if metav1.HasLabel(object.ObjectMeta, keystore.Label) {
+	if metav1.HasLabel(object.ObjectMeta, keystore.Label) || k.supplied.changed(name) {
 		k.keys.wake()
 	}
 	if k.courier.inputs.changed(name) {

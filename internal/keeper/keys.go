@@ -22,8 +22,11 @@ func (k *Keeper) keepKeys(ctx context.Context, found *report) error {
 		scope = pki.RenewOnly
 	}
 	result, err := keystore.Store{Client: k.Client, Namespace: k.Namespace, Now: k.Now}.Ensure(ctx, config.KeeperConfig, scope)
-	// The need that failed may be the next to expire.
-	if err == nil {
+	workloads, listErr := k.workloads(ctx)
+	supplied, readErr := k.suppliedExpiry(ctx, config.KeeperConfig, workloads)
+	// What failed may be the next to expire.
+	if err = errors.Join(err, listErr, readErr); err == nil {
+		result.Merge(pki.Schedule{EarliestExpiry: supplied})
 		found.earliestExpiry = result.EarliestExpiry
 	}
 	// A renewal that is long overdue is one that the scope forbids.
@@ -35,5 +38,5 @@ func (k *Keeper) keepKeys(ctx context.Context, found *report) error {
 			k.Log.Info("wrote keys", "object", need.String())
 		}
 	}
-	return errors.Join(config.rejected, err, k.handOver(ctx, result.Needs))
+	return errors.Join(config.rejected, err, k.handOver(ctx, result.Needs, workloads))
 }

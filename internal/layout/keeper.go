@@ -37,6 +37,9 @@ type KeeperConfig struct {
 	Needs           []pki.Need `json:"needs"`
 }
 
+// ManagesKeys reports whether the keeper issues the cluster's certificates.
+func (c KeeperConfig) ManagesKeys() bool { return c.Fixed[FixedPKI] != string(api.ExternalPKI) }
+
 // KeeperStatusName is the ConfigMap that the keeper writes. It outlives its
 // cluster, and holds KeeperStatus as JSON under KeeperStatusKey beside one
 // RolledOutKey for each minor version that all API servers have reached.

@@ -65,4 +65,4 @@ spec:
       labels: {severity: critical}
       annotations:
         summary: A cluster's certificate expires in {{ $value | humanizeDuration }}.
-        description: Its keeper should have renewed it. Lower this threshold if a cluster has a certificateLifetime under 21 days.
+        description: Renew it if you supplied it; otherwise its keeper should have. Lower this threshold if a cluster has a certificateLifetime under 21 days.

@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/pki"
 )
@@ -45,7 +44,7 @@ type Result struct {
 // does not stop the others, so that the result, never nil, counts beside an error.
 func (s Store) Ensure(ctx context.Context, config layout.KeeperConfig, scope pki.Scope) (*Result, error) {
 	result := &Result{}
-	needs, managed := config.Needs, config.Fixed[layout.FixedPKI] != string(api.ExternalPKI)
+	needs, managed := config.Needs, config.ManagesKeys()
 	if !managed {
 		if needs = slices.DeleteFunc(slices.Clone(needs), pki.Need.UsesRoots); len(needs) == 0 {
 			return result, nil
