@@ -227,6 +227,14 @@ stringData: {password: "` + password + `"}
 	}
 }
 
+func TestAPlaceholderNamespaceIsJudgedOnceItIsReplaced(t *testing.T) {
+	for _, container := range []string{"", `args: ["${A:=a}"]`} {
+		text := strings.Replace(workload(container, ""), "{name: app}", "{name: app, namespace: REPLACE_NAMESPACE}", 1)
+		c := load(t, files{"widget/all.yaml": text, "widget/addon.yaml": "namespace: tools"})
+		assert.NotNil(t, lookup(guestObjects(t, c, use("widget")), "Deployment tools/app"), container)
+	}
+}
+
 func TestANameMayBeIncompleteWithoutItsValue(t *testing.T) {
 	for _, name := range []string{"of-${N,,}", "of-${N:0:3}", "of-${N:=}", "of-${N//./-}"} {
 		c := load(t, files{"widget/all.yaml": configMap(`"`+name+`", namespace: "`+name+`"`, "a: b")})

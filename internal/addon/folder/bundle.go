@@ -85,7 +85,8 @@ func (f *Folder) appendBundled(bundled []manifest.Object, d document) ([]manifes
 		if err := olm.CheckBundled(object); err != nil {
 			return nil, d.fail(err)
 		}
-		if err := checkNames(object); err != nil {
+		// As in OLM, the installation's namespace replaces the object's.
+		if err := checkNames(object, func(field string) bool { return field == "name" }); err != nil {
 			return nil, d.fail(err)
 		}
 		if err := f.record(object, d); err != nil {

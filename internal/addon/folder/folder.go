@@ -117,16 +117,17 @@ func isCSV(d document) bool {
 	return fields["kind"] == olm.Kind
 }
 
-func checkNames(object manifest.Object) error {
+// checkNames refuses a name or namespace that an API server would, if that field is final.
+func checkNames(object manifest.Object, isFinal func(field string) bool) error {
 	ref := manifest.RefOf(object)
-	if namespace := object.GetNamespace(); namespace != "" {
-		if err := recipe.Validated(kinds.CheckName("Namespace", namespace)); err != nil {
+	if ref.Namespace != "" {
+		if err := recipe.Validated(kinds.CheckName("Namespace", ref.Namespace)); err != nil && isFinal("namespace") {
 			return fmt.Errorf("%s: metadata.namespace: %w", ref, err)
 		}
 	}
 	// Other kinds have rules of their own.
 	if kinds.GoType(ref.APIVersion, ref.Kind) != nil {
-		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil {
+		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil && isFinal("name") {
 			return fmt.Errorf("%s: metadata.name: %w", ref, err)
 		}
 	}

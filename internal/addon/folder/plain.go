@@ -27,7 +27,7 @@ type plainFiles struct {
 	templates []template
 	// objects has a sample for each template, and origins says where each comes from.
 	objects []manifest.Object
-	origins []document
+	origins []template
 	varies  []bool
 }
 
@@ -60,7 +60,12 @@ func (f *Folder) readPlain(documents []document) error {
 	var unpacked []manifest.Object
 	for i, object := range files.objects {
 		place.apply(object)
-		if err := f.record(object, files.origins[i]); err != nil {
+		from := files.origins[i]
+		// A sample's name may lack the part that a variable gives it.
+		if err := checkNames(object, func(field string) bool { return !files.varies[i] || from.Fixes("metadata", field) }); err != nil {
+			return from.origin.fail(err)
+		}
+		if err := f.record(object, from.origin); err != nil {
 			return err
 		}
 		switch {
@@ -93,11 +98,7 @@ func (p *plainFiles) add(d document, expand bool, defaults map[string]api.Secret
 		p.templates = append(p.templates, t)
 	}
 	for _, object := range objects {
-		// A sample's name may lack the part that a variable gives it.
-		if err := checkNames(object); err != nil && (!varies || t.FixesNames()) {
-			return d.fail(err)
-		}
-		p.objects, p.origins, p.varies = append(p.objects, object), append(p.origins, d), append(p.varies, varies)
+		p.objects, p.origins, p.varies = append(p.objects, object), append(p.origins, t), append(p.varies, varies)
 	}
 	return err
 }
@@ -134,14 +135,14 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 		if err == nil {
 			object, err = kinds.Decode(expanded.Fields)
 		}
-		if err == nil && !values.Sample {
-			err = checkNames(object)
+		if err == nil {
+			place.apply(object)
+			err = checkNames(object, func(string) bool { return !values.Sample })
 		}
 		if err != nil {
 			t.refuse(values, &out, err)
 			continue
 		}
-		place.apply(object)
 		if t.IsConfidential() && kinds.Of(object).Kind != "Secret" {
 			out.Confidential = append(out.Confidential, object)
 		} else {

@@ -47,8 +47,8 @@ func (t *Template) Varies() bool {
 	return slices.ContainsFunc(t.nodes, func(node parse.Node) bool { _, ok := node.(*parse.FuncNode); return ok })
 }
 
-// FixesNames reports whether no variable has a part in the object's name or namespace.
-func (t *Template) FixesNames() bool {
+// Fixes reports whether the document has a string at path in which no variable has a part.
+func (t *Template) Fixes(path ...string) bool {
 	var text strings.Builder
 	for _, node := range t.nodes {
 		if literal, ok := node.(*parse.TextNode); ok {
@@ -57,10 +57,9 @@ func (t *Template) FixesNames() bool {
 			text.WriteString(slotStart)
 		}
 	}
-	// It cannot be parsed if a variable stands for structure, which might hold a name.
-	root, err := kinds.ParseYAML([]byte(text.String()))
-	object := unstructured.Unstructured{Object: root}
-	return err == nil && !strings.Contains(object.GetName()+object.GetNamespace(), slotStart)
+	root, _ := kinds.ParseYAML([]byte(text.String())) // nil where a variable stands for structure
+	value, found, _ := unstructured.NestedString(root, path...)
+	return found && !strings.Contains(value, slotStart)
 }
 
 // Document is an expanded template.
