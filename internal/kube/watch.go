@@ -22,7 +22,8 @@ const (
 // it perhaps events, it reports watch.Error with empty metadata and starts
 // over. So a caller that rereads on every call misses nothing.
 func (c *Client) Watch(ctx context.Context, r Resource, namespace string, options metav1.ListOptions, changed func(watch.EventType, *Metadata)) {
-	options.Watch = true
+	// Any start will do, since later events follow. Asking for the newest fails on a quiet kind with an old etcd.
+	options.Watch, options.ResourceVersion = true, "0"
 	wait.JitterUntilWithContext(ctx, func(ctx context.Context) {
 		connection, cancel := context.WithTimeout(ctx, watchLifetime)
 		defer cancel()
