@@ -80,7 +80,13 @@ func (k *Keeper) Run(ctx context.Context) {
 			k.inputChanged(event, resource.Kind, object)
 		})
 	}
-	follow(kube.ResourceOf[appsv1.Deployment](), metav1.ListOptions{FieldSelector: "metadata.name=" + layout.APIServer}, func(watch.EventType, *kube.Metadata) {
+	var generation int64
+	follow(kube.ResourceOf[appsv1.Deployment](), metav1.ListOptions{FieldSelector: "metadata.name=" + layout.APIServer}, func(_ watch.EventType, object *kube.Metadata) {
+		// A new template may mount other supplied certificates.
+		if object.Generation != generation {
+			generation = object.Generation
+			k.keys.wake()
+		}
 		k.version.wake()
 		k.guest.wake()
 	})

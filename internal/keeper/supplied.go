@@ -37,7 +37,7 @@ func (k *Keeper) suppliedExpiry(ctx context.Context, config layout.KeeperConfig,
 
 // suppliedSecrets maps the name of each Secret that the keeper does not fill with keys to its uses.
 func suppliedSecrets(config layout.KeeperConfig, workloads []workload) map[string][]controlplane.Reference {
-	secrets := map[string][]controlplane.Reference{}
+	secrets, whole := map[string][]controlplane.Reference{}, []controlplane.Reference{{}}
 	for _, w := range workloads {
 		if !metav1.HasLabel(*w.ObjectMeta, layout.ClusterLabel) {
 			continue
@@ -49,12 +49,16 @@ func suppliedSecrets(config layout.KeeperConfig, workloads []workload) map[strin
 		}
 	}
 	if !config.ManagesKeys() {
-		secrets[config.GuestKubeconfig] = []controlplane.Reference{{}}
-		return secrets
+		secrets[config.GuestKubeconfig] = whole
 	}
 	for _, need := range config.Needs {
-		if need.UsesRoots() && !need.Public {
+		switch {
+		case !need.UsesRoots() || need.Public:
+		case config.ManagesKeys():
 			delete(secrets, need.Name)
+		default:
+			// No pod mounts those that are for the guest or for people.
+			secrets[need.Name] = whole
 		}
 	}
 	return secrets

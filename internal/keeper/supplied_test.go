@@ -11,6 +11,7 @@ import (
 	"k8s.io/client-go/util/cert"
 
 	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 	"github.com/planewright/planewright/internal/pki"
 	"github.com/planewright/planewright/internal/testenv"
@@ -55,13 +56,21 @@ func TestASuppliedCertificateCountsTowardsTheEarliestExpiry(t *testing.T) {
 	}
 	f.awaitExpiryOf(supply(10 * day))
 	f.awaitExpiryOf(supply(20 * day))
-	supply(900 * day)
+
+	certificate, key := selfSigned(t, 900*day)
+	put(t, f.management, &corev1.Secret{ObjectMeta: manifest.Meta(f.namespace, "next"), Data: map[string][]byte{"certificate": certificate, "key": key}})
+	f.spec.Etcd.External.Certificate, f.spec.Etcd.External.Key = from("next", "certificate"), from("next", "key")
+	f.apply()
 	f.eventually(func(c *assert.CollectT) { assert.Equal(c, issued, f.status(c).EarliestExpiry) })
 }
 
-func TestExternalPKIReportsAKubeconfigsExpiry(t *testing.T) {
+func TestExternalPKIReportsTheExpiryOfWhatNoPodMounts(t *testing.T) {
 	f := newFixture(t)
 	f.spec.PKI = api.ExternalPKI
 	f.boot()
 	f.awaitExpiryOf(testenv.Guest(t).Config.CertData)
+
+	certificate, key := selfSigned(t, day)
+	put(t, f.management, &corev1.Secret{ObjectMeta: manifest.Meta(f.namespace, layout.AdminKubeconfig), Data: map[string][]byte{"both": slices.Concat(key, certificate)}})
+	f.awaitExpiryOf(certificate)
 }
