@@ -76,7 +76,7 @@ func (k *kept) reports(t *testing.T, check func(*assert.CollectT, layout.KeeperS
 		var status layout.KeeperStatus
 		require.NoError(c, json.Unmarshal([]byte(report.Data[layout.KeeperStatusKey]), &status))
 		require.Equal(c, guest.Digest([]byte(index)), status.IndexDigest)
-		require.NotContains(c, status.Problem, "bundle addon")
+		require.NotRegexp(c, "bundle addon|not ready|only in part", status.Problem)
 		check(c, status)
 	}, 90*time.Second, 100*time.Millisecond)
 }

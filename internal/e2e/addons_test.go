@@ -43,13 +43,20 @@ func TestAddonsAreInstalledIntoABootedGuest(t *testing.T) {
 	admin := c.Boot(t)
 	installed := func(t *testing.T) {
 		c.WaitReady(t)
-		Eventually(t, "no add-on waits", func(check *assert.CollectT) { assert.Empty(check, c.KeeperStatus(check).Waiting) })
+		Eventually(t, "no add-on waits", func(check *assert.CollectT) {
+			// A pass that failed reports no waiting either.
+			status := c.KeeperStatus(check)
+			assert.Empty(check, status.Problem)
+			assert.Empty(check, status.Waiting)
+		})
 	}
 
 	t.Run("the built-in ones wait for other systems, and hold back nothing else", func(t *testing.T) {
-		waiting := c.KeeperStatus(t).Waiting
-		assert.Len(t, waiting, 4)
-		assert.Contains(t, waiting[addon.BundleName("cluster-api-provider-aws")], "machines.cluster.x-k8s.io")
+		Eventually(t, "only they wait", func(check *assert.CollectT) {
+			waiting := c.KeeperStatus(check).Waiting
+			assert.Len(check, waiting, 4)
+			assert.Contains(check, waiting[addon.BundleName("cluster-api-provider-aws")], "machines.cluster.x-k8s.io")
+		})
 		admin.Kubectl(t, nil, "get", "deployment", "argocd-operator-controller-manager", "--namespace=argocd-operator")
 	})
 

@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
-	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -136,14 +135,7 @@ func requireControllersWork(t *testing.T, admin *Access, name string) {
 
 // readEtcd asks etcd's JSON gateway, through a port-forward, as the API server's client.
 func readEtcd(t *testing.T, c *Cluster, key string) []byte {
-	address := testenv.FreeAddress(t)
-	_, port, err := net.SplitHostPort(address)
-	require.NoError(t, err)
-	forward := testenv.Run(t, testenv.Program(t, "kubectl"), "--kubeconfig", c.Management.Kubeconfig, "--namespace", c.Namespace,
-		"port-forward", "--address=127.0.0.1", "etcd-0", port+":2379")
-	defer forward.Stop()
-	Eventually(t, "kubectl forwards", func(check *assert.CollectT) { assert.Contains(check, forward.Output(), "Forwarding from") })
-
+	address := c.Management.Forward(t, c.Namespace, "etcd-0", "2379")
 	files := c.Secret(t, "etcd-client")
 	certificate, err := tls.X509KeyPair(files[controlplane.CertFile], files[controlplane.KeyFile])
 	require.NoError(t, err)

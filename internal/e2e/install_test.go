@@ -22,6 +22,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/cert"
 
 	"github.com/planewright/planewright/internal/testenv"
@@ -64,7 +65,9 @@ func (in *installation) site(t *testing.T, components string) string {
 func (in *installation) awaitRollOut(t *testing.T) {
 	in.Kubectl(t, nil, "-n", "planewright", "rollout", "status", "deployment/planewright", "--timeout="+Patience.String())
 	Eventually(t, "two pods are left", func(c *assert.CollectT) {
-		assert.Len(c, strings.Fields(in.Kubectl(t, nil, "-n", "planewright", "get", "pods", "-o", "name")), 2)
+		pods, err := in.Client.CoreV1().Pods("planewright").List(t.Context(), metav1.ListOptions{})
+		require.NoError(c, err)
+		assert.Len(c, pods.Items, 2)
 		time.Sleep(time.Second)
 	})
 }

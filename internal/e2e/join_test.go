@@ -52,8 +52,13 @@ func join(t *testing.T, c *Cluster, admin *Access, node string) {
 	expired := callForJSON[api.JoinToken](t, c, http.MethodPost, route, `{"ttl": "1s"}`)
 	revoked := callForJSON[api.JoinToken](t, c, http.MethodPost, route, "")
 	c.Service.Call(t, http.MethodDelete, route+"/"+revoked.ID, nil)
-	time.Sleep(time.Until(expired.Expires))
 	for _, token := range []api.JoinToken{expired, revoked} {
+		Eventually(t, "the controller manager has withdrawn the token's signature", func(check *assert.CollectT) {
+			info, err := admin.Client.CoreV1().ConfigMaps(metav1.NamespacePublic).Get(t.Context(), "cluster-info", metav1.GetOptions{})
+			require.NoError(check, err)
+			assert.True(check, time.Now().After(expired.Expires))
+			assert.NotContains(check, info.Data, "jws-kubeconfig-"+token.ID)
+		})
 		output, err := inRig(t, "on", node, "kubeadm", "join", "--config", impatientJoin(t, token))
 		require.Error(t, err, output)
 		assert.Contains(t, output, "could not find a JWS signature")

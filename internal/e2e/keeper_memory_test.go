@@ -18,7 +18,7 @@ import (
 )
 
 // The rig shows its pods' processes, so that the figures are the kernel's own.
-func TestKeeperStaysUnder30MiB(t *testing.T) {
+func TestKeeperRestsUnder30MiB(t *testing.T) {
 	const file, addon = "infrastructure-components.yaml", "large-provider"
 	catalog := t.TempDir()
 	text, err := os.ReadFile(testenv.Shared(t, "samples", "operators", "cluster-api-provider-aws", file))
@@ -44,15 +44,16 @@ func assertKeeperMemory(t *testing.T, c *Cluster, when string) {
 		if command, _ := os.ReadFile(path); !strings.Contains(string(command), "keeper\x00--namespace="+c.Namespace+"\x00") {
 			continue
 		}
-		status, err := os.ReadFile(filepath.Join(filepath.Dir(path), "status"))
-		require.NoError(t, err)
-		mebibytes := func(name string) float64 {
+		mebibytes := func(t require.TestingT, name string) float64 {
+			status, err := os.ReadFile(filepath.Join(filepath.Dir(path), "status"))
+			require.NoError(t, err)
 			kibibytes, err := strconv.ParseFloat(regexp.MustCompile(name + `:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
 			require.NoError(t, err)
 			return kibibytes / 1024
 		}
-		t.Logf("%s: peak %.1f MiB; now %.1f MiB of its own and %.1f MiB of the binary", when, mebibytes("VmHWM"), mebibytes("RssAnon"), mebibytes("RssFile"))
-		assert.Less(t, mebibytes("VmRSS"), 30.0, when)
+		// The goal is judged between passes. The peak is only logged.
+		Eventually(t, "the keeper is under 30 MiB "+when, func(check *assert.CollectT) { assert.Less(check, mebibytes(check, "VmRSS"), 30.0) })
+		t.Logf("%s: peak %.1f MiB; now %.1f MiB of its own and %.1f MiB of the binary", when, mebibytes(t, "VmHWM"), mebibytes(t, "RssAnon"), mebibytes(t, "RssFile"))
 		return
 	}
 	t.Fatal("the keeper's process was not found")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"net"
 	"os"
 	"sync"
 	"testing"
@@ -49,6 +50,19 @@ func (a *Access) Kubectl(t testing.TB, stdin []byte, args ...string) string {
 	output, err := testenv.Kubectl(t, a.Kubeconfig, stdin, args...)
 	require.NoError(t, err)
 	return output
+}
+
+// Forward returns a loopback address that leads to a pod's port until the test ends.
+func (a *Access) Forward(t testing.TB, namespace, pod, port string) string {
+	t.Helper()
+	address := testenv.FreeAddress(t)
+	host, local, err := net.SplitHostPort(address)
+	require.NoError(t, err)
+	kubectl := testenv.Run(t, testenv.Program(t, "kubectl"), "--kubeconfig", a.Kubeconfig, "--namespace", namespace,
+		"port-forward", "--address", host, pod, local+":"+port)
+	// A trial connection would be forwarded, and kubectl ends if the pod resets one.
+	Eventually(t, "kubectl forwards", func(check *assert.CollectT) { assert.Contains(check, kubectl.Output(), "Forwarding from") })
+	return address
 }
 
 // Management reaches the management cluster.

@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/planewright/planewright/api"
+	"github.com/planewright/planewright/internal/testenv"
 )
 
 // With no worker the gateway has no pod, so a push that passed its scrape, and
@@ -19,7 +21,8 @@ func TestEverySidecarScrapesAndReachesTheGatewaysService(t *testing.T) {
 	cluster.Boot(t)
 	for _, component := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		Eventually(t, component+" pushes", func(c *assert.CollectT) {
-			log := cluster.Management.Kubectl(t, nil, "logs", "-n", cluster.Namespace, "deployment/"+component, "-c", "metrics-pusher", "--tail=1")
+			log, err := testenv.Kubectl(t, cluster.Management.Kubeconfig, nil, "logs", "-n", cluster.Namespace, "deployment/"+component, "-c", "metrics-pusher", "--tail=1")
+			require.NoError(c, err)
 			assert.Contains(c, log, "/metrics/job/"+component+"/instance/"+component+"-")
 			assert.Contains(c, log, "no endpoints available")
 		})

@@ -68,10 +68,7 @@ func useProbePod(t *testing.T, c *Cluster, admin *Access) {
 		assert.Contains(check, output, "gitVersion")
 	})
 
-	address := testenv.FreeAddress(t)
-	_, port, err := net.SplitHostPort(address)
-	require.NoError(t, err)
-	testenv.Run(t, testenv.Program(t, "kubectl"), "--kubeconfig", admin.Kubeconfig, "port-forward", "probe", port+":8080").WaitListening(t, address)
+	address := admin.Forward(t, metav1.NamespaceDefault, "probe", "8080")
 	assert.Equal(t, "forwarded\n", string((&Service{URL: "http://" + address}).Call(t, http.MethodGet, "/", nil)))
 }
 

@@ -90,11 +90,18 @@ func Kubectl(t testing.TB, kubeconfig string, stdin []byte, args ...string) (str
 	return stdout.String(), nil
 }
 
-// FreeAddress is a loopback host:port that nothing listened on a moment ago.
+// promisedAddresses are those that FreeAddress has returned, which may not be in use yet.
+var promisedAddresses sync.Map
+
+// FreeAddress is a loopback host:port that nothing listened on a moment ago. It is never the same twice.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	return listener.Addr().String()
+	for {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		require.NoError(t, err)
+		require.NoError(t, listener.Close())
+		if _, promised := promisedAddresses.LoadOrStore(listener.Addr().String(), true); !promised {
+			return listener.Addr().String()
+		}
+	}
 }
