@@ -44,7 +44,7 @@ func (p *Plane) Finish() (*Result, error) {
 
 	keeper := p.keeperConfig(workloads)
 	p.Add(p.keeperConfigObject(keeper))
-	carriers, err := guest.Wrap(p.Namespace, p.bundles)
+	carriers, err := guest.Wrap(p.Namespace, p.Fixed, p.bundles)
 	p.fail("wrap guest objects", err)
 	p.Add(carriers...)
 	for _, w := range workloads {

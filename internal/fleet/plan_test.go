@@ -78,7 +78,7 @@ func TestACompressedCarrierIsComparedObjectByObject(t *testing.T) {
 			&corev1.ConfigMap{ObjectMeta: manifest.Meta("default", "filler"), Data: map[string]string{"text": filler.String()}},
 			&corev1.Secret{ObjectMeta: manifest.Meta("default", "token"), StringData: map[string]string{"token": "secret-" + value}})
 		require.NoError(t, err)
-		carriers, err := guest.Wrap(c.namespace, []guest.Bundle{{Parcels: []*guest.Parcel{parcel}}})
+		carriers, err := guest.Wrap(c.namespace, nil, []guest.Bundle{{Parcels: []*guest.Parcel{parcel}}})
 		require.NoError(t, err)
 		cluster := c.render()
 		cluster.Objects, err = manifest.NewSet(slices.Concat(cluster.Objects, carriers[:len(carriers)-1])...)

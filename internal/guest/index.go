@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/manifest"
 )
 
@@ -25,8 +26,11 @@ const (
 
 // Index lists every carrier, so that the keeper can tell a whole set from part of one.
 type Index struct {
-	Format  int     `json:"format"`
-	Bundles []Entry `json:"bundles"`
+	Format int `json:"format"`
+	// FixedSettings is the digest of those that the set was rendered for. A set
+	// with other ones is rejected only in part, so its carriers do get stored.
+	FixedSettings string  `json:"fixedSettings"`
+	Bundles       []Entry `json:"bundles"`
 }
 
 // Entry is a bundle in the index.
@@ -51,9 +55,9 @@ type Carrier struct {
 }
 
 // Wrap returns the bundles' carriers, followed by their index.
-func Wrap(namespace string, bundles []Bundle) ([]manifest.Object, error) {
+func Wrap(namespace string, fixed layout.Fixed, bundles []Bundle) ([]manifest.Object, error) {
 	var carriers []manifest.Object
-	index := Index{Format: IndexFormat, Bundles: make([]Entry, len(bundles))}
+	index := Index{Format: IndexFormat, FixedSettings: fixed.DigestKey(), Bundles: make([]Entry, len(bundles))}
 	for i, bundle := range bundles {
 		index.Bundles[i].Terms = bundle.Terms
 		for _, parcel := range bundle.Parcels {

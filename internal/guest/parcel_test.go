@@ -19,7 +19,7 @@ func carriersOf(t *testing.T, objects ...manifest.Object) []manifest.Object {
 	t.Helper()
 	parcel, err := guest.Pack("p", objects...)
 	require.NoError(t, err)
-	wrapped, err := guest.Wrap("ns", []guest.Bundle{{Name: "b", Parcels: []*guest.Parcel{parcel}}})
+	wrapped, err := guest.Wrap("ns", nil, []guest.Bundle{{Name: "b", Parcels: []*guest.Parcel{parcel}}})
 	require.NoError(t, err)
 	return wrapped[:len(wrapped)-1]
 }

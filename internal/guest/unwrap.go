@@ -9,6 +9,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/planewright/planewright/internal/layout"
 )
 
 // Document is a guest object that stays JSON but for its metadata. Decoded, a
@@ -30,8 +32,9 @@ type Delivery struct {
 // Fetch returns a key of a Secret or ConfigMap, or nil if there is none.
 type Fetch func(from Source) ([]byte, error)
 
-// Unwrap is the reverse of Wrap. It fails unless every carrier matches the index.
-func Unwrap(indexText []byte, fetch Fetch) ([]Delivery, error) {
+// Unwrap is the reverse of Wrap. It fails unless the index is for these
+// fixed settings, and every carrier matches it.
+func Unwrap(indexText []byte, fixed layout.Fixed, fetch Fetch) ([]Delivery, error) {
 	var index Index
 	if err := yaml.Unmarshal(indexText, &index); err != nil {
 		return nil, fmt.Errorf("read ConfigMap %s: %w", IndexName, err)
@@ -42,6 +45,9 @@ func Unwrap(indexText []byte, fetch Fetch) ([]Delivery, error) {
 	// Every set has a bundle, so this is a damaged index and no wish to prune everything.
 	if len(index.Bundles) == 0 {
 		return nil, fmt.Errorf("ConfigMap %s lists no bundle", IndexName)
+	}
+	if index.FixedSettings != fixed.DigestKey() {
+		return nil, fmt.Errorf("ConfigMap %s is from a set with other fixed settings; apply a set that matches ConfigMap %s", IndexName, layout.FixedSettingsName)
 	}
 	deliveries := make([]Delivery, len(index.Bundles))
 	for i, entry := range index.Bundles {

@@ -19,7 +19,7 @@ import (
 func stored(t *testing.T, objects ...manifest.Object) map[Source][]byte {
 	parcel, err := Pack("test", objects...)
 	require.NoError(t, err)
-	carriers, err := Wrap("ns", []Bundle{{Name: "test", Parcels: []*Parcel{parcel}}})
+	carriers, err := Wrap("ns", nil, []Bundle{{Name: "test", Parcels: []*Parcel{parcel}}})
 	require.NoError(t, err)
 	values := map[Source][]byte{}
 	for _, carrier := range carriers {
@@ -43,7 +43,7 @@ func stored(t *testing.T, objects ...manifest.Object) map[Source][]byte {
 var indexSource = Source{ConfigMap: IndexName, Key: IndexKey}
 
 func unwrapStored(values map[Source][]byte) ([]Delivery, error) {
-	return Unwrap(values[indexSource], func(from Source) ([]byte, error) { return values[from], nil })
+	return Unwrap(values[indexSource], nil, func(from Source) ([]byte, error) { return values[from], nil })
 }
 
 func TestUnwrapReturnsWhatWasWrapped(t *testing.T) {

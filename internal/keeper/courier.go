@@ -88,7 +88,7 @@ func (c *courier) load(ctx context.Context, found *report) (*cargo, error) {
 		return nil, err
 	}
 	loaded := &cargo{config: config, indexDigest: found.indexDigest, loaded: time.Now(), values: map[guest.Source][]byte{}}
-	loaded.deliveries, err = guest.Unwrap(index, func(from guest.Source) ([]byte, error) { return c.inputs.value(ctx, from) })
+	loaded.deliveries, err = guest.Unwrap(index, config.Fixed, func(from guest.Source) ([]byte, error) { return c.inputs.value(ctx, from) })
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,7 @@ func (f *fixture) set() manifest.Set {
 	require.NoError(f, err)
 	kubeconfig, err := os.ReadFile(testenv.Guest(f).Kubeconfig)
 	require.NoError(f, err)
-	carriers, err := guest.Wrap(f.namespace, f.bundles)
+	carriers, err := guest.Wrap(f.namespace, cluster.Keeper.Fixed, f.bundles)
 	require.NoError(f, err)
 	index := carriers[len(carriers)-1].(*corev1.ConfigMap).Data[guest.IndexKey]
 	f.configDigest, f.indexDigest = guest.Digest([]byte(config)), guest.Digest([]byte(index))

@@ -230,6 +230,25 @@ func TestLostRootsStopTheKeeper(t *testing.T) {
 	f.awaitReady()
 }
 
+// That is how the namespace stands while a rejected set arrives, and again while the right one replaces it.
+func TestARejectedSetsCarriersAreNotDeliveredBesideTheRightConfiguration(t *testing.T) {
+	f := newFixture(t)
+	f.deliver(f.bundle(guest.Terms{Name: "a"}, f.note("a", "1")))
+	f.boot()
+
+	f.spec.Network.DNSDomain = "other.local"
+	f.deliver(f.bundle(guest.Terms{Name: "b"}, f.note("b", "2")))
+	f.apply(layout.FixedSettingsName, layout.KeeperConfigName)
+	f.eventually(func(c *assert.CollectT) { assert.Equal(c, f.indexDigest, f.status(c).IndexDigest) })
+	f.idle()
+	require.Equal(t, map[string]string{"a": "1"}, f.notes(t))
+	f.awaitProblem(guest.IndexName + " is from a set with other fixed settings")
+
+	f.spec.Network.DNSDomain = ""
+	f.apply()
+	f.awaitNotes(map[string]string{"b": "2"})
+}
+
 func TestOtherFixedSettingsChangeNothingButStillRenew(t *testing.T) {
 	f := newFixture(t)
 	f.resync = time.Second

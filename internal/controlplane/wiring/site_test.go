@@ -11,6 +11,7 @@ import (
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/guest"
+	"github.com/planewright/planewright/internal/layout"
 	"github.com/planewright/planewright/internal/testenv"
 )
 
@@ -91,7 +92,7 @@ func (s *site) dataOf(inGuest bool) map[string]map[string]string {
 // readGuest unwraps and fills the guest's objects as the keeper does.
 func (s *site) readGuest(t *testing.T) {
 	index := s.data["ConfigMap "+guest.IndexName][guest.IndexKey]
-	for _, delivery := range must(guest.Unwrap([]byte(index), s.fetch))(t) {
+	for _, delivery := range must(guest.Unwrap([]byte(index), s.data["ConfigMap "+layout.FixedSettingsName], s.fetch))(t) {
 		for _, document := range delivery.Documents {
 			for _, fill := range delivery.Fills {
 				if fill.Object.Kind == document.Kind && fill.Object.Name == document.Name {

@@ -61,6 +61,7 @@ metadata:
 data:
   index.yaml: |
     format: 1
+    fixedSettings: DIGEST_176f5fe412fdfcd6
     bundles:
     - name: access
       loads:

@@ -61,6 +61,7 @@ metadata:
 data:
   index.yaml: |
     format: 1
+    fixedSettings: DIGEST_0f0c9545499e76f0
     bundles:
     - name: access
       loads:

@@ -182,6 +182,7 @@ metadata:
 data:
   index.yaml: |
     format: 1
+    fixedSettings: DIGEST_dda4f74e90477072
     bundles:
     - name: access
       loads:
