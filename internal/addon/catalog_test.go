@@ -70,6 +70,7 @@ func TestABrokenAddonIsReportedWithFileAndReasonAndHarmsNoOther(t *testing.T) {
 		"annotated":  {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, annotations: {port: 80}}}"}, "a.yaml", "annotations"},
 		"numbered":   {files{"a.yaml": "{apiVersion: a.example/v1, kind: A, metadata: {name: a, namespace: 123}}"}, "a.yaml", "namespace of type string"},
 		"bad-name":   {files{"a.yaml": configMap("My_Settings", "a: b")}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
+		"its-data":   {files{"a.yaml": configMap("My_Settings", `a: "${A}"`)}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
 		"and-varies": {files{"a.yaml": configMap(`My_Settings, namespace: "${A:=a}"`, "a: b")}, "a.yaml", "metadata.name: a lowercase RFC 1123"},
 		"bad-place":  {files{"a.yaml": configMap("a, namespace: My_Place", "a: b")}, "a.yaml", "metadata.namespace: a lowercase RFC 1123"},
 		"uninstall":  {files{"a.yaml": configMap("a, annotations: {helm.sh/hook: 'pre-upgrade, pre-delete'}", "a: b")}, "a.yaml", "Helm's pre-delete hook"},

@@ -86,7 +86,7 @@ func (f *Folder) appendBundled(bundled []manifest.Object, d document) ([]manifes
 			return nil, d.fail(err)
 		}
 		// As in OLM, the installation's namespace replaces the object's.
-		if err := checkNames(object, func(field string) bool { return field == "name" }); err != nil {
+		if err := checkObjectName(object); err != nil {
 			return nil, d.fail(err)
 		}
 		if err := f.record(object, d); err != nil {

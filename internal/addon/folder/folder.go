@@ -117,17 +117,19 @@ func isCSV(d document) bool {
 	return fields["kind"] == olm.Kind
 }
 
-// checkNames refuses a name or namespace that an API server would, if that field is final.
-func checkNames(object manifest.Object, isFinal func(field string) bool) error {
-	ref := manifest.RefOf(object)
-	if ref.Namespace != "" {
-		if err := recipe.Validated(kinds.CheckName("Namespace", ref.Namespace)); err != nil && isFinal("namespace") {
+func checkObjectNamespace(object manifest.Object) error {
+	if ref := manifest.RefOf(object); ref.Namespace != "" {
+		if err := recipe.Validated(kinds.CheckName("Namespace", ref.Namespace)); err != nil {
 			return fmt.Errorf("%s: metadata.namespace: %w", ref, err)
 		}
 	}
+	return nil
+}
+
+func checkObjectName(object manifest.Object) error {
 	// Other kinds have rules of their own.
-	if kinds.GoType(ref.APIVersion, ref.Kind) != nil {
-		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil && isFinal("name") {
+	if ref := manifest.RefOf(object); kinds.GoType(ref.APIVersion, ref.Kind) != nil {
+		if err := recipe.Validated(kinds.CheckName(ref.Kind, ref.Name)); err != nil {
 			return fmt.Errorf("%s: metadata.name: %w", ref, err)
 		}
 	}

@@ -22,13 +22,26 @@ type template struct {
 	origin document
 }
 
+func (t template) varies() bool { return t.Template != nil && t.Varies() }
+
+// checkSample judges only what no variable has a part in, since a sample's name may lack that part.
+func (t template) checkSample(object manifest.Object) error {
+	isFixed := func(field string) bool { return !t.varies() || t.Fixes("metadata", field) }
+	if err := checkObjectNamespace(object); err != nil && isFixed("namespace") {
+		return t.origin.fail(err)
+	}
+	if err := checkObjectName(object); err != nil && isFixed("name") {
+		return t.origin.fail(err)
+	}
+	return nil
+}
+
 // plainFiles is what a folder of plain YAML holds.
 type plainFiles struct {
 	templates []template
 	// objects has a sample for each template, and origins says where each comes from.
 	objects []manifest.Object
 	origins []template
-	varies  []bool
 }
 
 // readPlain reads plain YAML, with or without clusterctl's variables.
@@ -55,21 +68,20 @@ func (f *Folder) readPlain(documents []document) error {
 	// A certificate is met in one piece, so if any part of it varies, all do.
 	certificatesVary := false
 	for i, object := range files.objects {
-		certificatesVary = certificatesVary || files.varies[i] && certs.Concerns(object)
+		certificatesVary = certificatesVary || files.origins[i].varies() && certs.Concerns(object)
 	}
 	var unpacked []manifest.Object
 	for i, object := range files.objects {
 		place.apply(object)
 		from := files.origins[i]
-		// A sample's name may lack the part that a variable gives it.
-		if err := checkNames(object, func(field string) bool { return !files.varies[i] || from.Fixes("metadata", field) }); err != nil {
-			return from.origin.fail(err)
+		if err := from.checkSample(object); err != nil {
+			return err
 		}
 		if err := f.record(object, from.origin); err != nil {
 			return err
 		}
 		switch {
-		case files.varies[i]:
+		case from.varies():
 		case certificatesVary && certs.Concerns(object):
 			unpacked = append(unpacked, object)
 		default:
@@ -93,12 +105,11 @@ func (p *plainFiles) add(d document, expand bool, defaults map[string]api.Secret
 		read = func() ([]manifest.Object, error) { return t.sample(defaults) }
 	}
 	objects, err := read()
-	varies := expand && t.Varies() && len(objects) > 0
-	if varies {
+	if t.varies() && len(objects) > 0 {
 		p.templates = append(p.templates, t)
 	}
 	for _, object := range objects {
-		p.objects, p.origins, p.varies = append(p.objects, object), append(p.origins, t), append(p.varies, varies)
+		p.objects, p.origins = append(p.objects, object), append(p.origins, t)
 	}
 	return err
 }
@@ -137,7 +148,9 @@ func build(templates []template, unpacked []manifest.Object, place placement, va
 		}
 		if err == nil {
 			place.apply(object)
-			err = checkNames(object, func(string) bool { return !values.Sample })
+			if !values.Sample {
+				err = cmp.Or(checkObjectNamespace(object), checkObjectName(object))
+			}
 		}
 		if err != nil {
 			t.refuse(values, &out, err)
