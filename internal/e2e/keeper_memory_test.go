@@ -5,7 +5,6 @@ package e2e
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -38,23 +37,25 @@ func TestKeeperRestsUnder30MiB(t *testing.T) {
 }
 
 func assertKeeperMemory(t *testing.T, c *Cluster, when string) {
+	pid := keeperPID(t, c)
+	mebibytes := func(t require.TestingT, field string) float64 {
+		return float64(testenv.Memory(t, pid, field)) / (1 << 20)
+	}
+	// The goal is judged between passes. The peak is only logged.
+	Eventually(t, "the keeper is under 30 MiB "+when, func(check *assert.CollectT) { assert.Less(check, mebibytes(check, "VmRSS"), 30.0) })
+	t.Logf("%s: peak %.1f MiB; now %.1f MiB of its own and %.1f MiB of the binary", when, mebibytes(t, "VmHWM"), mebibytes(t, "RssAnon"), mebibytes(t, "RssFile"))
+}
+
+func keeperPID(t *testing.T, c *Cluster) int {
 	commands, err := filepath.Glob("/proc/[0-9]*/cmdline")
 	require.NoError(t, err)
 	for _, path := range commands {
-		if command, _ := os.ReadFile(path); !strings.Contains(string(command), "keeper\x00--namespace="+c.Namespace+"\x00") {
-			continue
-		}
-		mebibytes := func(t require.TestingT, name string) float64 {
-			status, err := os.ReadFile(filepath.Join(filepath.Dir(path), "status"))
+		if command, _ := os.ReadFile(path); strings.Contains(string(command), "keeper\x00--namespace="+c.Namespace+"\x00") {
+			pid, err := strconv.Atoi(filepath.Base(filepath.Dir(path)))
 			require.NoError(t, err)
-			kibibytes, err := strconv.ParseFloat(regexp.MustCompile(name + `:\s*(\d+)`).FindStringSubmatch(string(status))[1], 64)
-			require.NoError(t, err)
-			return kibibytes / 1024
+			return pid
 		}
-		// The goal is judged between passes. The peak is only logged.
-		Eventually(t, "the keeper is under 30 MiB "+when, func(check *assert.CollectT) { assert.Less(check, mebibytes(check, "VmRSS"), 30.0) })
-		t.Logf("%s: peak %.1f MiB; now %.1f MiB of its own and %.1f MiB of the binary", when, mebibytes(t, "VmHWM"), mebibytes(t, "RssAnon"), mebibytes(t, "RssFile"))
-		return
 	}
 	t.Fatal("the keeper's process was not found")
+	return 0
 }

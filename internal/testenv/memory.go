@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"testing"
 
 	"github.com/stretchr/testify/require"
 )
 
-// Memory reads a size in bytes from Linux's status of the process, such as VmRSS or its peak VmHWM.
-func (p *Process) Memory(t testing.TB, field string) int64 {
-	t.Helper()
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
+// Memory reads a size in bytes from Linux's status of a process, such as VmRSS or its peak VmHWM.
+func Memory(t require.TestingT, pid int, field string) int64 {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	require.NoError(t, err)
 	_, value, _ := strings.Cut(string(status), "\n"+field+":")
 	var kibibytes int64

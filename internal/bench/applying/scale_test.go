@@ -58,7 +58,7 @@ func TestFiveHundredClusters(t *testing.T) {
 	whole.take(func() { require.NoError(t, json.Unmarshal(s.call(http.MethodGet, "/clusters?limit=500", nil), &page)) })
 	require.Len(t, page.Items, fleetSize)
 	t.Logf("a page of 500: %.1f ms", whole.median())
-	t.Logf("the service's peak memory: %d MiB (target 150)", s.Memory(t, "VmHWM")>>20)
+	t.Logf("the service's peak memory: %d MiB (target 150)", testenv.Memory(t, s.Pid, "VmHWM")>>20)
 	countCalls(t, server, spec)
 }
 

@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"net/http"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -80,9 +79,7 @@ func numberAfter(t *testing.T, label, text string) float64 {
 }
 
 func peakMiB(t *testing.T, service *servertest.Process) float64 {
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", service.Pid))
-	require.NoError(t, err)
-	return numberAfter(t, "VmHWM:", string(status)) / 1024
+	return float64(testenv.Memory(t, service.Pid, "VmHWM")) / (1 << 20)
 }
 
 func cpuSeconds(t *testing.T, service *servertest.Process) float64 {

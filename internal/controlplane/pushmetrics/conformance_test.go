@@ -49,8 +49,8 @@ func TestConformanceCase24ReplicasDeliverToARealPushgateway(t *testing.T) {
 	gateway.Await(t, "apiserver_request_total", "kube-apiserver", "stays")
 
 	// The rest of the resident memory is the program's file, which all pods on a node share.
-	assert.Less(t, stays.Memory(t, "RssAnon"), sidecar.Resources.Requests.Memory().Value())
-	t.Logf("resident: %d KiB, of which private: %d KiB", stays.Memory(t, "VmRSS")>>10, stays.Memory(t, "RssAnon")>>10)
+	assert.Less(t, testenv.Memory(t, stays.Pid, "RssAnon"), sidecar.Resources.Requests.Memory().Value())
+	t.Logf("resident: %d KiB, of which private: %d KiB", testenv.Memory(t, stays.Pid, "VmRSS")>>10, testenv.Memory(t, stays.Pid, "RssAnon")>>10)
 
 	for _, path := range []string{"/api/v1/secrets", "/api/v1/namespaces/planewright-metrics/services/push-gateway:http/proxy/metrics"} {
 		_, err = testenv.Kubectl(t, kubeconfig, nil, "get", "--raw", path)
