@@ -78,6 +78,8 @@ spec:
         - --secure-listen-address=:8443
         - --proxy-endpoints-port=8444
         - --upstream=http://127.0.0.1:8080/
+        # Without it, the proxy now and then cuts short its answer to an HTTP/1.1 caller.
+        - --upstream-force-h2c
         - --auth-header-fields-enabled
         # Each new path costs one access review, and the default allows five a second.
         - --kube-api-qps=200

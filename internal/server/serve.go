@@ -38,6 +38,9 @@ func (s *Server) Serve(ctx context.Context, process Process) error {
 
 	failed := make(chan error, 2)
 	calls, probes := s.httpServer(s), s.httpServer(s.probes())
+	if s.BehindProxy {
+		acceptProxyHTTP2(calls)
+	}
 	defer calls.Close()
 	defer probes.Close()
 	go func() { failed <- calls.Serve(process.API) }()
@@ -68,12 +71,24 @@ func (s *Server) httpServer(handler http.Handler) *http.Server {
 		Handler:           handler,
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       30 * time.Second,
-		// Longer than the proxy's 90 s, so that it never reuses a connection just as it is closed here.
+		// Longer than the 90 s of Go's clients, so that none reuses a connection just as it is closed here.
 		IdleTimeout:                  2 * time.Minute,
 		MaxHeaderBytes:               64 << 10,
 		DisableGeneralOptionsHandler: true,
 		ErrorLog:                     slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
+}
+
+// acceptProxyHTTP2 serves kube-rbac-proxy's --upstream-force-h2c. Over HTTP/1.1 the proxy drops
+// an answer that overtakes its last read of the request's body (golang/go#40747).
+func acceptProxyHTTP2(calls *http.Server) {
+	calls.Protocols = new(http.Protocols)
+	calls.Protocols.SetHTTP1(true)
+	calls.Protocols.SetUnencryptedHTTP2(true)
+	// The proxy never closes an idle HTTP/2 connection, and cannot send a body again if we do so just as it begins.
+	calls.IdleTimeout = -1
+	// All callers share the connection, so a large body that waits for its place may fill only a little of it.
+	calls.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 64 << 10, MaxReceiveBufferPerConnection: 4<<20 - 1}
 }
 
 // probes do not depend on the management cluster: renders work without it,

@@ -1,12 +1,14 @@
 package server_test
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -71,6 +73,27 @@ func TestShutdownDrainsAndThenFinishesWhatIsUnderWay(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, strings.HasSuffix(string(answer), want))
 	assert.NoError(t, service.Wait())
+}
+
+func TestDrainingKeepsTheProxysConnection(t *testing.T) {
+	service := servertest.Start(t, servertest.Config{BehindProxy: true, Process: server.Process{ShutdownDelay: 2 * time.Second}})
+	var dials atomic.Int32
+	proxy := &http.Transport{Protocols: new(http.Protocols), DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+		dials.Add(1)
+		return new(net.Dialer).DialContext(ctx, network, address)
+	}}
+	proxy.Protocols.SetUnencryptedHTTP2(true)
+
+	service.Stop()
+	require.Eventually(t, func() bool { return probe(t, service, "/readyz") == http.StatusServiceUnavailable }, patience, tick)
+	for range 5 {
+		response, err := proxy.RoundTrip(service.Request(renderAcme, spec, "X-Remote-User: portal"))
+		require.NoError(t, err)
+		require.NoError(t, response.Body.Close())
+		assert.Equal(t, http.StatusOK, response.StatusCode)
+	}
+	assert.EqualValues(t, 1, dials.Load())
+	assert.NoError(t, service.Wait(), "an idle connection does not hold up the shutdown")
 }
 
 func TestSlowSendersStarveNobody(t *testing.T) {

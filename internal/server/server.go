@@ -73,8 +73,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serve
 func (s *Server) handler(route Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		c := newCall(w, r, &route)
-		if s.draining.Load() {
-			// The caller's next request then goes to a replica that stays.
+		if s.draining.Load() && !s.BehindProxy {
+			// The caller's next request then goes to a replica that stays. The proxy has no other
+			// to go to, and would fail the calls that it has just begun on the same connection.
 			w.Header().Set("Connection", "close")
 		}
 		if err := s.answer(c); err != nil {
