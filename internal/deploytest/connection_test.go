@@ -16,7 +16,8 @@ func TestConformanceTheProxyCutsNoAnswerShort(t *testing.T) {
 	server, spec := installed(t), example(t, "minimal.yaml")
 	token := tokenFor(t, server, "render")
 	replica := startReplica(t, server, "whole", testenv.Pushgateway(t))
-	_, want := replica.call(t, token, "POST /clusters/acme/manifests", spec)
+	status, want := replica.call(t, token, "POST /clusters/acme/manifests", spec)
+	require.Equal(t, http.StatusOK, status, want)
 	for range 3000 {
 		status, answer := replica.call(t, token, "POST /clusters/acme/manifests", spec)
 		require.Equal(t, http.StatusOK, status, answer)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"k8s.io/apimachinery/pkg/util/wait"
 )
 
 // Process is where a server listens and how it ends.
@@ -59,10 +60,20 @@ func (s *Server) Serve(ctx context.Context, process Process) error {
 	s.stop()
 	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), process.ShutdownTimeout)
 	defer cancel()
-	if err := calls.Shutdown(deadline); err != nil {
+	if err := s.finish(deadline, calls); err != nil {
 		return fmt.Errorf("finish the calls under way: %w", err)
 	}
 	return nil
+}
+
+// finish also waits for calls that have outlived their HTTP/2 connection, as a write does whose caller hung up.
+func (s *Server) finish(ctx context.Context, calls *http.Server) error {
+	if err := calls.Shutdown(ctx); err != nil {
+		return err
+	}
+	return wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(context.Context) (bool, error) {
+		return s.underWay.Load() == 0, nil
+	})
 }
 
 // httpServer has no WriteTimeout, which would end long waits: each write has a deadline of its own.
@@ -87,8 +98,8 @@ func acceptProxyHTTP2(calls *http.Server) {
 	calls.Protocols.SetUnencryptedHTTP2(true)
 	// The proxy never closes an idle HTTP/2 connection, and cannot send a body again if we do so just as it begins.
 	calls.IdleTimeout = -1
-	// All callers share the connection, so a large body that waits for its place may fill only a little of it.
-	calls.HTTP2 = &http.HTTP2Config{MaxReceiveBufferPerStream: 64 << 10, MaxReceiveBufferPerConnection: 4<<20 - 1}
+	// All callers share the connection, so large bodies that wait for a place must not be able to fill it.
+	calls.HTTP2 = &http.HTTP2Config{MaxConcurrentStreams: 250, MaxReceiveBufferPerStream: 64 << 10, MaxReceiveBufferPerConnection: 16 << 20}
 }
 
 // probes do not depend on the management cluster: renders work without it,

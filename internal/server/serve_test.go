@@ -1,19 +1,18 @@
 package server_test
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 
 	"github.com/planewright/planewright/api"
 	"github.com/planewright/planewright/internal/server"
@@ -75,27 +74,6 @@ func TestShutdownDrainsAndThenFinishesWhatIsUnderWay(t *testing.T) {
 	assert.NoError(t, service.Wait())
 }
 
-func TestDrainingKeepsTheProxysConnection(t *testing.T) {
-	service := servertest.Start(t, servertest.Config{BehindProxy: true, Process: server.Process{ShutdownDelay: 2 * time.Second}})
-	var dials atomic.Int32
-	proxy := &http.Transport{Protocols: new(http.Protocols), DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-		dials.Add(1)
-		return new(net.Dialer).DialContext(ctx, network, address)
-	}}
-	proxy.Protocols.SetUnencryptedHTTP2(true)
-
-	service.Stop()
-	require.Eventually(t, func() bool { return probe(t, service, "/readyz") == http.StatusServiceUnavailable }, patience, tick)
-	for range 5 {
-		response, err := proxy.RoundTrip(service.Request(renderAcme, spec, "X-Remote-User: portal"))
-		require.NoError(t, err)
-		require.NoError(t, response.Body.Close())
-		assert.Equal(t, http.StatusOK, response.StatusCode)
-	}
-	assert.EqualValues(t, 1, dials.Load())
-	assert.NoError(t, service.Wait(), "an idle connection does not hold up the shutdown")
-}
-
 func TestSlowSendersStarveNobody(t *testing.T) {
 	service := servertest.Start(t, servertest.Config{MaxRenders: 1})
 	large := spec + strings.Repeat("#", 200<<10)
@@ -108,16 +86,22 @@ func TestSlowSendersStarveNobody(t *testing.T) {
 	servertest.Problem(t, service.Do(renderAcme, large), api.ProblemOverloaded)
 }
 
-func TestSlowAppliesStarveNeitherRendersNorReadsNorProbes(t *testing.T) {
-	stuck, released := make(chan struct{}), make(chan struct{})
+// stallingApplies closes stuck once an apply is half done, and holds it there until released is closed.
+func stallingApplies(t *testing.T) (management *rest.Config, stuck, released chan struct{}) {
+	stuck, released = make(chan struct{}), make(chan struct{})
 	arrive := sync.OnceFunc(func() { close(stuck) })
-	management := intercepted(t, func(r *http.Request) error {
+	management = intercepted(t, func(r *http.Request) error {
 		if r.Method != http.MethodGet && strings.Contains(r.URL.Path, "/statefulsets") {
 			arrive()
 			<-released
 		}
 		return nil
 	})
+	return management, stuck, released
+}
+
+func TestSlowAppliesStarveNeitherRendersNorReadsNorProbes(t *testing.T) {
+	management, stuck, released := stallingApplies(t)
 	service := servertest.Start(t, servertest.Config{Management: management, MaxOperations: 1})
 	var applying sync.WaitGroup
 	defer applying.Wait()

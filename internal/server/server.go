@@ -46,6 +46,7 @@ type Server struct {
 	metrics *metrics
 	// draining is set from the request to stop, while calls are still served.
 	draining atomic.Bool
+	underWay atomic.Int32
 	// stopping ends when the listener closes, and with it every wait for readiness.
 	stopping context.Context
 	stop     context.CancelFunc
@@ -72,6 +73,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.Serve
 // handler does for one route what every call needs.
 func (s *Server) handler(route Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
+		s.underWay.Add(1)
+		defer s.underWay.Add(-1)
 		c := newCall(w, r, &route)
 		if s.draining.Load() && !s.BehindProxy {
 			// The caller's next request then goes to a replica that stays. The proxy has no other
